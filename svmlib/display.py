@@ -1,0 +1,93 @@
+"""Results that read well both in Jupyter and as plain text."""
+
+import html
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from numbers import Rational
+from typing import Any
+
+MAX_SHOWN = 8  # entries of a vector or list
+
+
+def number(value: Any, scale: float = 0.0) -> str:
+    """Six digits, or a fraction; what is rounding noise beside `scale` shows as 0."""
+    if isinstance(value, Rational) and len(str(value)) <= 24:
+        return str(value)
+    value = float(value)
+    if math.isinf(value):
+        return "∞" if value > 0 else "-∞"
+    if abs(value) <= 1e-10 * scale:
+        return "0"
+    # Two roundings, so that noise cannot tip a value such as 0.1015625 either way.
+    return f"{float(f'{value:.10g}'):.6g}"
+
+
+def listing(items: Iterable[Any]) -> str:
+    """The first few items, and how many there are if that is not all."""
+    texts = [str(item) for item in items]
+    rest = [f"… ({len(texts):,} in all)"] if len(texts) > MAX_SHOWN else []
+    return ", ".join(texts[:MAX_SHOWN] + rest)
+
+
+def vector(values: Iterable[Any]) -> str:
+    """A vector in brackets, cut short if it is long."""
+    values = list(values)
+    scale = max((abs(float(v)) for v in values if isinstance(v, float)), default=0)
+    return f"({listing(number(v, scale) for v in values)})"
+
+
+@dataclass(frozen=True)
+class Table:
+    """Rows of text under a header, which may be empty."""
+
+    header: Sequence[Any]
+    rows: Sequence[Sequence[Any]]
+
+    def text(self) -> str:
+        """The table in aligned columns."""
+        lines = [list(map(str, row)) for row in (self.header, *self.rows) if row]
+        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+        return "\n".join(
+            "  ".join(map(str.ljust, row, widths)).rstrip() for row in lines
+        )
+
+    def html(self) -> str:
+        """The table as HTML, with every cell escaped."""
+
+        def row(cells: Sequence[Any], tag: str) -> str:
+            start = f'<{tag} style="text-align: left">'
+            return f"<tr>{''.join(f'{start}{escape(c)}</{tag}>' for c in cells)}</tr>"
+
+        head = f"<thead>{row(self.header, 'th')}</thead>" if self.header else ""
+        body = "".join(row(cells, "td") for cells in self.rows)
+        return f"<table>{head}<tbody>{body}</tbody></table>"
+
+
+def escape(text: Any) -> str:
+    """Text for HTML. Each dollar sign stands alone, so that no pair opens a formula."""
+    return html.escape(str(text)).replace("$", "<span>$</span>")
+
+
+class Displayed:
+    """A result made of sentences and tables. Its first sentence is its headline."""
+
+    def _blocks(self) -> Sequence[str | Table]:
+        raise NotImplementedError
+
+    def __repr__(self) -> str:
+        return "\n\n".join(
+            b if isinstance(b, str) else b.text() for b in self._blocks()
+        )
+
+    def _repr_html_(self) -> str:
+        parts = []
+        for block in self._blocks():
+            if isinstance(block, Table):
+                parts.append(block.html())
+            else:
+                text = escape(block)
+                parts.append(f"<p>{text}</p>" if parts else f"<p><b>{text}</b></p>")
+        return (
+            f'<div class="svmlib tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
+        )

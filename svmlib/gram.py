@@ -1,0 +1,157 @@
+"""The matrix K of inner products, offered without being formed where that is possible.
+
+Solvers see the data only through a `Gram`. They hand it `signed`, the vector of λᵢyᵢ,
+and get back `scores`, the vector of wᵀxᵢ.
+"""
+
+from collections import OrderedDict
+from functools import cached_property
+
+import numpy as np
+from scipy.linalg import lapack, qr
+
+from svmlib.inputs import Array
+from svmlib.problem import Problem
+from svmlib.tolerances import CACHE_BYTES, RANK, ROUNDING
+
+
+class LinearGram:
+    """K = XXᵀ, for X moved to the origin. That changes b, but neither w nor λ."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+        self.points = problem.X - problem.centre
+
+    @cached_property
+    def diagonal(self) -> Array:
+        """Kᵢᵢ for each point."""
+        return np.einsum("ij,ij->i", self.points, self.points)
+
+    def row(self, i: int) -> Array:
+        """Row i of K."""
+        return self.points @ self.points[i]
+
+    def scores(self, signed: Array) -> Array:
+        """K @ signed."""
+        return self.points @ (signed @ self.points)
+
+    def square(self, signed: Array) -> float:
+        """signed @ K @ signed, which is ‖w‖²."""
+        w = signed @ self.points
+        return float(w @ w)
+
+    def noise(self, w: Array) -> Array:
+        """How far rounding may move each wᵀxᵢ."""
+        return ROUNDING * (np.abs(self.problem.X) @ np.abs(w))
+
+    def column_sizes(self, points: Array) -> Array:
+        """A unit for each feature, in which the data's own rounding is below RANK."""
+        size = np.abs(points).max(axis=0) + ROUNDING / RANK * np.abs(
+            self.problem.centre
+        )
+        return np.where(size > 0, size, 1.0)
+
+    @cached_property
+    def _narrowed(self) -> tuple[Array, Array]:
+        basis, triangle = qr(self.points.T, mode="economic")
+        return basis, np.ascontiguousarray(triangle.T)
+
+    @property
+    def features(self) -> Array:
+        """A table F with K = FFᵀ, and no more columns than rows."""
+        return self.points if self.problem.d <= self.problem.n else self._narrowed[1]
+
+    def widen(self, w: Array) -> Array:
+        """A normal for `features`, as a normal for the points."""
+        return w if self.problem.d <= self.problem.n else self._narrowed[0] @ w
+
+
+class KernelGram:
+    """K for a kernel: whole if it is stored or asked for, and otherwise row by row."""
+
+    def __init__(self, problem: Problem, whole: bool = False) -> None:
+        assert problem.kernel is not None
+        self.problem, self.kernel = problem, problem.kernel
+        self.matrix = problem.K if whole else problem.stored_kernel
+        self._last: tuple[Array, Array] | None = None
+        if self.matrix is None:
+            capacity = min(problem.n, max(2, CACHE_BYTES // (8 * problem.n)))
+            self._table = self.kernel.against(problem.X)
+            self._cache = np.empty((capacity, problem.n))
+            self._slots: OrderedDict[int, int] = OrderedDict()  # oldest use first
+
+    @cached_property
+    def diagonal(self) -> Array:
+        """Kᵢᵢ for each point."""
+        if self.matrix is not None:
+            return np.maximum(self.matrix.diagonal(), 0)
+        blocks = np.array_split(self.problem.X, 1 + self.problem.n // 32)
+        return np.concatenate([self.kernel(A, A).diagonal() for A in blocks])
+
+    def row(self, i: int) -> Array:
+        """Row i of K. When the cache is full, the row unused for longest gives way."""
+        if self.matrix is not None:
+            return self.matrix[i]
+        slots = self._slots
+        if i not in slots:
+            full = len(slots) == len(self._cache)
+            slots[i] = slots.popitem(last=False)[1] if full else len(slots)
+            self._cache[slots[i]] = self._table(self.problem.X[i : i + 1])
+        slots.move_to_end(i)
+        return self._cache[slots[i]]
+
+    def block(self, rows: Array) -> Array:
+        """K among some of the points."""
+        if self.matrix is not None:
+            return self.matrix[np.ix_(rows, rows)]
+        return self.kernel(self.problem.X[rows], self.problem.X[rows])
+
+    def scores(self, signed: Array) -> Array:
+        """K @ signed."""
+        if self.matrix is not None:
+            return self.matrix @ signed
+        if self._last is None or not np.array_equal(self._last[0], signed):
+            X, cached = self.problem.X, sorted(self._slots, key=self._slots.__getitem__)
+            rest = np.setdiff1d(np.flatnonzero(signed), cached)
+            scores = signed[cached] @ self._cache[: len(cached)]
+            scores += self.kernel.combine(X, X[rest], signed[rest])
+            self._last = signed.copy(), scores
+        return self._last[1]
+
+    def square(self, signed: Array) -> float:
+        """signed @ K @ signed, which is ‖w‖²."""
+        return float(signed @ self.scores(signed))
+
+    def noise(self, signed: Array) -> Array:
+        """How far rounding may move each score."""
+        lengths = np.sqrt(self.diagonal)
+        return ROUNDING * lengths * (np.abs(signed) @ lengths)
+
+    @cached_property
+    def features(self) -> Array:
+        """A table F whose inner products FFᵀ are K, once it is moved to the origin."""
+        points = self.kernel.features(self.problem.X)
+        if points is None or points.shape[1] > len(points):
+            K = self.problem.K if self.matrix is None else self.matrix
+            root, order = square_root(K, self.diagonal.max())
+            points = root[np.argsort(order)]
+        return points - points.mean(axis=0)
+
+
+Gram = LinearGram | KernelGram
+
+
+def gram_of(problem: Problem, whole: bool = False) -> Gram:
+    """The problem's `Gram`; `whole` forms a kernel's n-by-n matrix at once."""
+    return LinearGram(problem) if problem.kernel is None else KernelGram(problem, whole)
+
+
+def square_root(K: Array, size: float) -> tuple[Array, Array]:
+    """Pivoted Cholesky: a triangular F, as wide as K's rank, and an order of the points
+    in which K = FFᵀ. What is rounding noise beside `size` is left out.
+    """
+    floor = 4 * ROUNDING * size
+    if K.diagonal().max(initial=0) <= floor:
+        return np.zeros((len(K), 0)), np.arange(len(K))
+    factor, order, rank, _ = lapack.dpstrf(K, lower=True, tol=floor)
+    return np.tril(factor[:, :rank]), order - 1

@@ -1,0 +1,163 @@
+"""Turn what users pass into checked arrays, or say what is wrong and where."""
+
+import math
+from decimal import Decimal
+from fractions import Fraction
+from numbers import Rational, Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from svmlib.errors import InputError, TooLargeError
+from svmlib.tolerances import MAX_MAGNITUDE, MAX_VALUES
+
+Array = NDArray[Any]
+
+
+def as_array(values: Any, name: str) -> Array:
+    """`values` as an array of its own type, so that fractions stay fractions."""
+    shape = getattr(values, "shape", ())
+    if math.prod(shape) > MAX_VALUES:
+        raise TooLargeError(
+            f"{name} has shape {shape}: more than the limit of {MAX_VALUES:,} values."
+        )
+    if sparse.issparse(values):
+        return values.toarray()
+    if np.ma.is_masked(values):
+        return np.where(values.mask, None, values.data)
+    try:
+        array = np.asarray(values)
+    except ValueError:
+        lengths = [len(row) if hasattr(row, "__len__") else 1 for row in values]
+        odd = next((i for i, k in enumerate(lengths) if k != lengths[0]), None)
+        if odd is None:
+            raise InputError(f"{name} is not a table of numbers.") from None
+        raise InputError(
+            f"Row {odd} of {name} has {lengths[odd]} values, "
+            f"but row 0 has {lengths[0]}."
+        ) from None
+    # numpy makes text of every entry if one is text, which would hide the culprit.
+    return np.asarray(values, dtype=object) if array.dtype.kind in "US" else array
+
+
+def as_floats(values: Any, name: str) -> Array:
+    """A float64 copy of `values`, all of which must be finite real numbers."""
+    array = as_array(values, name)
+    if array.dtype.kind in "biuf":
+        floats = np.array(array, dtype=float, order="C")
+    else:
+        floats = np.array([_float(v) for v in array.flat]).reshape(array.shape)
+    if floats.size and not (np.isfinite(floats.min()) and np.isfinite(floats.max())):
+        index = tuple(np.argwhere(~np.isfinite(floats))[0])
+        value = array[index]
+        shown = repr(value) if isinstance(value, str) else str(value)
+        shown = {"nan": "NaN", "inf": "infinity", "-inf": "-infinity"}.get(shown, shown)
+        raise InputError(
+            f"{name} holds {shown}{_place(index)}, where a finite real number is needed."
+        )
+    return floats
+
+
+def _float(value: Any) -> float:
+    if isinstance(value, str | bytes | complex | np.complexfloating | np.datetime64):
+        return math.nan
+    try:
+        return float(value)
+    except (TypeError, ValueError, OverflowError):
+        return math.nan
+
+
+def _place(index: tuple[int, ...]) -> str:
+    if len(index) == 2:
+        return f" at row {index[0]}, column {index[1]}"
+    return f" at position {index[0]}" if index else ""
+
+
+def as_vector(values: Any, name: str, length: int, of: str) -> Array:
+    """A flat array with one entry for each of `length` points or features."""
+    array = as_array(values, name)
+    if array.size != length or max(array.shape, default=1) != length:
+        raise InputError(
+            f"{name} must have one entry for each of the {length} {of}, "
+            f"but has shape {array.shape}."
+        )
+    return array.reshape(length)
+
+
+def as_number(value: Any, name: str) -> float:
+    """One real number, which may be infinite."""
+    number = _float(value) if np.ndim(value) == 0 else math.nan
+    if math.isnan(number):
+        raise InputError(f"{name} must be a real number, not {value!r}.")
+    return number
+
+
+def check_magnitude(size: float, name: str) -> None:
+    """Refuse a size whose square would overflow or vanish in later sums."""
+    if size != 0 and not 1 / MAX_MAGNITUDE <= size <= MAX_MAGNITUDE:
+        raise InputError(
+            f"{name} is {size:.3g}, outside the range {1 / MAX_MAGNITUDE:g} to "
+            f"{MAX_MAGNITUDE:g} in which the solvers work. Change the units."
+        )
+
+
+def as_signs(labels: Any, n: int) -> tuple[Array, Array]:
+    """The labels as -1.0 and +1.0, and the two labels in sorted order."""
+    array = as_array(labels, "y")
+    if array.ndim == 1 and len(array) != n:
+        raise InputError(f"X has {n} rows, but y has {len(array)} labels.")
+    array = as_vector(array, "y", n, "rows of X")
+    if array.dtype.kind == "O":
+        missing = np.array([_is_missing(label) for label in array])
+    else:
+        missing = ~np.isfinite(array)
+    if missing.any():
+        row = int(missing.argmax())
+        raise InputError(f"y has no usable label at position {row}: {array[row]}.")
+    try:
+        classes = np.unique(array)
+    except TypeError:
+        kinds = ", ".join(sorted({type(label).__name__ for label in array}))
+        raise InputError(f"y mixes labels that cannot be sorted: {kinds}.") from None
+    listed = ", ".join(map(repr, classes[:6].tolist())) + ", ..." * (len(classes) > 6)
+    if len(classes) == 1:
+        raise InputError(f"y has only one class, {listed}; an SVM needs two classes.")
+    if len(classes) > 2:
+        raise InputError(
+            f"y has {len(classes)} classes ({listed}), but a Problem has two. "
+            "Keep two of them, or use svmlib.SVC, which takes any number."
+        )
+    return np.where(array == classes[1], 1.0, -1.0), classes
+
+
+def _is_missing(label: Any) -> bool:
+    try:
+        return label is None or bool(label != label)
+    except TypeError:  # pandas.NA has no truth value
+        return True
+
+
+def is_exact(values: Any) -> bool:
+    """Whether every entry is an integer or a fraction, rather than a float."""
+    return all(isinstance(v, Rational) for v in np.asarray(values, dtype=object).flat)
+
+
+def as_fraction(value: Any) -> Fraction:
+    """The number as it was written: the float 0.1 is one tenth."""
+    if isinstance(value, np.bool_):
+        return Fraction(int(value))
+    if isinstance(value, Rational):
+        return Fraction(int(value.numerator), int(value.denominator))
+    if isinstance(value, Real | Decimal) or getattr(value, "is_Float", False):
+        return Fraction(str(value))
+    raise InputError(
+        f"Exact arithmetic needs rational numbers, and {value} is not one."
+    )
+
+
+def as_fractions(values: Any) -> Array:
+    """An array of `Fraction`s with the shape of `values`."""
+    array = np.asarray(values)
+    return np.array([as_fraction(v) for v in array.flat]).reshape(array.shape)

@@ -1,0 +1,206 @@
+"""Kernels: inner products of points in a feature space that is never visited.
+
+A kernel is called with two tables of points, m-by-d and n-by-d, and returns the m-by-n
+table of their inner products. `Problem` also takes a plain function, or "precomputed".
+"""
+
+import math
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import combinations_with_replacement
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+from scipy import linalg
+
+from svmlib.errors import InputError
+from svmlib.inputs import (
+    Array,
+    as_floats,
+    as_fraction,
+    as_number,
+)
+from svmlib.tolerances import BLOCK_VALUES, INDEFINITE, MAX_EXPLICIT_FEATURES
+
+
+class Kernel:
+    """What every kernel offers."""
+
+    def __call__(self, A: Any, B: Any) -> Array:
+        """The table of k(a, b), for the rows a of A and b of B."""
+        raise NotImplementedError
+
+    def against(self, B: Array) -> Callable[[Array], Array]:
+        """The function A -> k(A, B), with the work that depends on B done once."""
+        return lambda A: self(A, B)
+
+    def combine(self, A: Array, B: Array, weights: Array) -> Array:
+        """k(A, B) @ weights, a block of rows at a time so that memory stays small."""
+        total = np.zeros(len(A))
+        if len(B):
+            table, height = self.against(B), max(1, BLOCK_VALUES // len(B))
+            for top in range(0, len(A), height):
+                total[top : top + height] = table(A[top : top + height]) @ weights
+        return total
+
+    def features(self, X: Array) -> Array | None:
+        """The points in feature space, if it is small enough to write down."""
+        return None
+
+
+@dataclass(frozen=True)
+class Polynomial(Kernel):
+    """k(x, z) = (gamma xᵀz + coef0) ** degree."""
+
+    degree: int = 2
+    gamma: Any = 1
+    coef0: Any = 1
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.degree, Integral) or self.degree < 1:
+            raise InputError(
+                f"degree must be a whole number, 1 or more, not {self.degree!r}."
+            )
+        _check_gamma(self.gamma)
+        if math.isinf(as_number(self.coef0, "coef0")):
+            raise InputError("coef0 must be finite.")
+
+    def __call__(self, A: Any, B: Any) -> Array:
+        return self.of_product(np.asarray(A, float) @ np.asarray(B, float).T)
+
+    def of_product(self, product: Array) -> Array:
+        """The kernel's value, given xᵀz."""
+        with np.errstate(over="ignore"):
+            return (float(self.gamma) * product + float(self.coef0)) ** self.degree
+
+    def exact(self, A: Array, B: Array) -> Array:
+        """The same table in rational arithmetic, for arrays of `Fraction`s."""
+        gamma, coef0 = as_fraction(self.gamma), as_fraction(self.coef0)
+        return (gamma * (A @ B.T) + coef0) ** int(self.degree)
+
+    def features(self, X: Array) -> Array | None:
+        """One column per monomial, weighted as the multinomial theorem says."""
+        width = math.comb(X.shape[1] + self.degree, self.degree)
+        if self.coef0 < 0 or width > MAX_EXPLICIT_FEATURES:
+            return None
+        constant = np.full(len(X), math.sqrt(self.coef0))
+        base = np.column_stack([constant, math.sqrt(self.gamma) * X])
+        columns = []
+        for factors in combinations_with_replacement(range(base.shape[1]), self.degree):
+            repeats = math.prod(map(math.factorial, Counter(factors).values()))
+            orderings = math.factorial(self.degree) // repeats
+            columns.append(math.sqrt(orderings) * base[:, factors].prod(axis=1))
+        return np.column_stack(columns)
+
+
+@dataclass(frozen=True)
+class RBF(Kernel):
+    """k(x, z) = exp(-gamma ‖x - z‖²), the Gaussian radial basis function."""
+
+    gamma: Any = 1
+
+    def __post_init__(self) -> None:
+        _check_gamma(self.gamma)
+
+    def __call__(self, A: Any, B: Any) -> Array:
+        return self.against(np.asarray(B, float))(np.asarray(A, float))
+
+    def against(self, B: Array) -> Callable[[Array], Array]:
+        gamma, centre = float(self.gamma), B.mean(axis=0)
+        squares = gamma * ((B - centre) ** 2).sum(axis=1)
+        if squares.max() > 100:  # ‖a‖² - 2aᵀb + ‖b‖² would lose digits that matter
+            from scipy.spatial.distance import cdist
+
+            return lambda A: np.exp(-gamma * cdist(A, B, "sqeuclidean"))
+        right = np.vstack([2 * gamma * (B - centre).T, -squares, -np.ones(len(B))])
+
+        def table(A: Array) -> Array:
+            left = np.ones((len(A), len(right)))
+            left[:, :-2] = shifted = A - centre
+            left[:, -1] = gamma * (shifted**2).sum(axis=1)
+            exponent = left @ right
+            return np.exp(exponent, out=exponent)
+
+        return table
+
+
+@dataclass(frozen=True)
+class Precomputed(Kernel):
+    """X is the kernel matrix; a new point is its row of values against the old ones."""
+
+    def __call__(self, A: Any, B: Any) -> Array:
+        raise InputError("A precomputed kernel has values, but no formula to evaluate.")
+
+
+@dataclass(frozen=True)
+class Function(Kernel):
+    """A user's function, of two tables of points or (`pairwise`) of two points."""
+
+    function: Callable[[Any, Any], Any]
+    pairwise: bool
+
+    def __call__(self, A: Any, B: Any) -> Array:
+        A, B, k = np.asarray(A, float), np.asarray(B, float), self.function
+        values = [[k(a, b) for b in B] for a in A] if self.pairwise else k(A, B)
+        table = as_floats(values, "The kernel's table of values")
+        if table.shape != (len(A), len(B)):
+            raise InputError(
+                f"The kernel gave shape {table.shape} for {len(A)} and {len(B)} points. "
+                "It must give one number for two points, or an m-by-n table for "
+                "tables of m and n points."
+            )
+        return table
+
+    def __repr__(self) -> str:
+        return f"the function {getattr(self.function, '__name__', 'given')}"
+
+
+def as_kernel(kernel: Any, X: Array) -> Kernel | None:
+    """What the user passed as `kernel`, as a `Kernel`; None is the linear kernel."""
+    if kernel is None or isinstance(kernel, Kernel):
+        return kernel
+    if isinstance(kernel, str) and kernel in ("linear", "precomputed"):
+        return None if kernel == "linear" else Precomputed()
+    if isinstance(kernel, type) or not callable(kernel):
+        raise InputError(
+            f"kernel={kernel!r} is not a kernel. Use None, kernels.RBF(gamma), "
+            'kernels.Polynomial(degree, gamma, coef0), a function or "precomputed".'
+        )
+    # Tables whose heights differ from each other and from d give a function of two
+    # points no way to return the right shape by accident.
+    d = X.shape[1]
+    A, B = X[[0] * (d + 1)], X[[0] * (d + 2)]
+    try:
+        pairwise = np.shape(kernel(A, B)) != (len(A), len(B))
+    except (ValueError, TypeError, IndexError):
+        pairwise = True
+    return Function(kernel, pairwise)
+
+
+def checked_matrix(K: Array, precision: float) -> Array:
+    """K made exactly symmetric, if it is a kernel matrix but for rounding."""
+    allowed = max(INDEFINITE, 4 * precision) * np.linalg.norm(K)
+    i, j = np.unravel_index(np.abs(K - K.T).argmax(), K.shape)
+    if abs(K[i, j] - K[j, i]) > allowed:
+        raise InputError(
+            f"The kernel matrix is not symmetric: row {i}, column {j} holds "
+            f"{K[i, j]:.6g}, but row {j}, column {i} holds {K[j, i]:.6g}."
+        )
+    K = (K + K.T) / 2
+    try:
+        linalg.cholesky(K + (allowed or 1) * np.eye(len(K)), overwrite_a=True)
+    except linalg.LinAlgError:
+        lowest = linalg.eigvalsh(K, subset_by_index=[0, 0])[0]
+        raise InputError(
+            "The kernel is not positive semidefinite: its matrix on these points has "
+            f"the eigenvalue {lowest:.6g}. It is then no inner product, and the dual "
+            "is not concave."
+        ) from None
+    return K
+
+
+def _check_gamma(gamma: Any) -> None:
+    if not 0 < as_number(gamma, "gamma") < math.inf:
+        raise InputError(f"gamma must be positive and finite, not {gamma}.")

@@ -1,0 +1,312 @@
+"""What an SVM is: labelled points, a price C for slack, and perhaps a kernel."""
+
+import copy
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, NoReturn
+
+import numpy as np
+
+from svmlib import inputs, kernels
+from svmlib.display import number
+from svmlib.errors import InputError, TooLargeError
+from svmlib.inputs import Array
+from svmlib.tolerances import EPS, MAX_STORED_KERNEL
+
+
+class Problem:
+    """Minimise ½‖w‖² + C Σ ξᵢ subject to yᵢ(wᵀxᵢ + b) ≥ 1 - ξᵢ and ξᵢ ≥ 0.
+
+    A problem is checked once, when it is made, and cannot be changed.
+
+    Args:
+        X: n points by d features. A flat list is n points with one feature.
+        y: n labels of two kinds. The one that sorts last becomes +1.
+        C: The price of slack. Infinity, the default, is the hard margin.
+        kernel: None (linear), a kernel from `svmlib.kernels`, or a function. For a
+            precomputed kernel pass its n-by-n matrix here, or pass it as X with
+            ``kernel="precomputed"``; predictions then take rows of kernel values.
+        weights: One positive number per point, which multiplies its C.
+        feature_names: For tables and axes; a DataFrame's columns by default.
+
+    Attributes:
+        y: The labels as -1.0 and +1.0.
+        classes: The user's two labels, the negative one first.
+        bounds: The upper bound of each multiplier: C times the point's weight.
+        stored_kernel: The kernel matrix, where it was given or had to be checked.
+    """
+
+    X: Array
+    y: Array
+    C: float
+    kernel: kernels.Kernel | None
+    classes: Array
+    bounds: Array
+    feature_names: tuple[str, ...] | None
+    stored_kernel: Array | None
+    _given_X: Array
+    _given_C: Any
+    _given_weights: Array | None
+
+    def __init__(
+        self,
+        X: Any,
+        y: Any,
+        C: Any = math.inf,
+        kernel: Any = None,
+        *,
+        weights: Any = None,
+        feature_names: Sequence[str] | None = None,
+    ) -> None:
+        if isinstance(kernel, list) or hasattr(kernel, "shape"):
+            if len(kernel) != len(X):
+                raise InputError(
+                    f"X has {len(X)} rows, but the kernel matrix has {len(kernel)}."
+                )
+            X, kernel, feature_names = kernel, "precomputed", None
+        given = _table(X)
+        points = inputs.as_floats(given, "X")
+        inputs.check_magnitude(max(points.max(), -points.min()), "The largest |X|")
+        signs, classes = inputs.as_signs(y, len(points))
+        if weights is not None:
+            weights = inputs.as_vector(weights, "weights", len(points), "points").copy()
+        kernel = kernels.as_kernel(kernel, points)
+        self._set(
+            X=points,
+            y=signs,
+            classes=classes,
+            kernel=kernel,
+            feature_names=_names(X, feature_names, points.shape[1]),
+            stored_kernel=_stored_kernel(kernel, points, given.dtype),
+            _given_X=points if given.dtype == float else given.copy(),
+            _given_weights=weights,
+        )
+        self._set_price(C)
+
+    def _set_price(self, C: Any) -> None:
+        price = inputs.as_number(C, "C")
+        if price < 0:
+            raise InputError(
+                f"C is the price of slack and cannot be negative: C = {C}."
+            )
+        if price < math.inf:
+            inputs.check_magnitude(price, "C")
+        weights = np.ones(self.n)
+        if self._given_weights is not None:
+            weights = inputs.as_floats(self._given_weights, "weights")
+        if weights.min() <= 0:
+            raise InputError(
+                f"Weights must be positive, but point {weights.argmin()} has weight "
+                f"{weights.min():g}. Leave the point out instead."
+            )
+        self._set(C=price, bounds=price * weights, _given_C=C)
+
+    def _set(self, **fields: Any) -> None:
+        for value in fields.values():
+            if isinstance(value, np.ndarray):
+                value.setflags(write=False)
+        vars(self).update(fields)
+
+    def __setattr__(self, name: str, value: Any) -> NoReturn:
+        raise AttributeError(
+            f"A Problem cannot be changed. For another {name}, make a new one "
+            "(problem.with_C(C) keeps the data)."
+        )
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self._set(**state)
+
+    @property
+    def n(self) -> int:
+        """The number of points."""
+        return self.X.shape[0]
+
+    @property
+    def d(self) -> int:
+        """The number of features."""
+        return self.X.shape[1]
+
+    @property
+    def is_hard(self) -> bool:
+        """Whether no slack is allowed."""
+        return math.inf == self.C
+
+    @property
+    def K(self) -> Array:
+        """The n-by-n matrix of inner products k(xᵢ, xⱼ)."""
+        if self.stored_kernel is not None:
+            return self.stored_kernel
+        _check_storable(self.n)
+        return self.X @ self.X.T if self.kernel is None else self.kernel(self.X, self.X)
+
+    @property
+    def Q(self) -> Array:
+        """The dual's matrix, with entries yᵢ yⱼ k(xᵢ, xⱼ)."""
+        return self.y[:, None] * self.K * self.y + 0.0
+
+    @cached_property
+    def centre(self) -> Array:
+        """A point amid the data. It is a median, so that whole numbers stay whole."""
+        sample = np.sort(self.X[:: 1 + self.n // 1000], axis=0)
+        return sample[len(sample) // 2]
+
+    @property
+    def is_rational(self) -> bool:
+        """Whether the kernel allows exact arithmetic."""
+        rational = kernels.Polynomial | kernels.Precomputed
+        return self.kernel is None or isinstance(self.kernel, rational)
+
+    @cached_property
+    def exact(self) -> "ExactData":
+        """The same numbers as `Fraction`s."""
+        C = math.inf if self.is_hard else inputs.as_fraction(self._given_C)
+        given = self._given_weights
+        weights = np.ones(self.n, int) if given is None else given
+        return ExactData(
+            X=inputs.as_fractions(self._given_X),
+            y=inputs.as_fractions(self.y.astype(int)),
+            C=C,
+            bounds=inputs.as_fractions(weights) * C,
+            kernel=self.kernel,
+        )
+
+    def with_C(self, C: Any) -> "Problem":
+        """The same data at another price of slack."""
+        other = copy.copy(self)
+        vars(other).pop("exact", None)
+        other._set_price(C)
+        return other
+
+    def subset(self, rows: Any) -> "Problem":
+        """The problem on some of the points, chosen by index or by mask."""
+        rows = np.arange(self.n)[rows]
+        X, names, weights = self._given_X[rows], self.feature_names, self._given_weights
+        if isinstance(self.kernel, kernels.Precomputed):
+            X, names = X[:, rows], None
+        return Problem(
+            X,
+            self.label(self.y[rows]),
+            self._given_C,
+            self.kernel,
+            weights=None if weights is None else weights[rows],
+            feature_names=names,
+        )
+
+    def label(self, values: Any) -> Array:
+        """The user's label for each value of f; zero counts as positive."""
+        return self.classes[np.asarray(values >= 0, dtype=int)]
+
+    def new_points(self, X: Any) -> Array:
+        """Points to predict, as a table with this problem's features in its order."""
+        columns, names = _names(X, None, None), self.feature_names
+        if columns and names and columns != names and len(columns) == self.d:
+            if sorted(columns) != sorted(names):
+                raise InputError(
+                    f"X has the columns {list(columns)}, but the problem's features "
+                    f"are {list(names)}."
+                )
+            X = np.asarray(X)[:, [columns.index(name) for name in names]]
+        table = inputs.as_array(X, "X")
+        if table.ndim < 2:
+            table = table.reshape((-1, 1) if self.d == 1 else (1, -1))
+        if table.ndim > 2 or table.shape[1] != self.d:
+            precomputed = isinstance(self.kernel, kernels.Precomputed)
+            each = (
+                "kernel values, one per training point" if precomputed else "features"
+            )
+            raise InputError(
+                f"Each point needs {self.d} {each}, but X has shape {table.shape}."
+            )
+        return table
+
+    def __repr__(self) -> str:
+        margin = "hard margin" if self.is_hard else f"C = {number(self._given_C)}"
+        kernel = "" if self.kernel is None else f", kernel {self.kernel!r}"
+        negative, positive = self.classes.tolist()
+        return (
+            f"Problem({self.n} points, {self.d} feature{'s' * (self.d > 1)}, {margin}"
+            f"{kernel}; {positive!r} is +1, {negative!r} is -1)"
+        )
+
+
+@dataclass(frozen=True)
+class ExactData:
+    """A problem's numbers as `Fraction`s; C and the bounds may be infinite."""
+
+    X: Array
+    y: Array
+    C: Fraction | float
+    bounds: Array
+    kernel: kernels.Kernel | None
+
+    def gram(self) -> Array:
+        """The n-by-n matrix of inner products."""
+        if self.kernel is None:
+            return self.X @ self.X.T
+        if isinstance(self.kernel, kernels.Polynomial):
+            return self.kernel.exact(self.X, self.X)
+        if isinstance(self.kernel, kernels.Precomputed):
+            return self.X
+        raise InputError(
+            f"The kernel {self.kernel!r} has no rational values. Exact arithmetic "
+            "takes a linear or polynomial kernel; svmlib.solve takes any."
+        )
+
+
+def require_problem(problem: Any) -> None:
+    """Refuse anything but a `Problem`, such as the bare data."""
+    if not isinstance(problem, Problem):
+        raise InputError(
+            f"Expected a Problem, not {type(problem).__name__}. Make one with "
+            "svmlib.Problem(X, y, C)."
+        )
+
+
+def _table(X: Any) -> Array:
+    table = inputs.as_array(X, "X")
+    if table.ndim not in (1, 2):
+        raise InputError(
+            f"X must be a table with one point per row, but has {table.ndim} dimensions."
+        )
+    if table.size == 0:
+        raise InputError(f"X has no {'rows' if len(table) == 0 else 'features'}.")
+    return table.reshape(len(table), -1)
+
+
+def _names(X: Any, given: Any, d: int | None) -> tuple[str, ...] | None:
+    if given is None:
+        columns = list(getattr(X, "columns", ()))
+        named = columns and all(isinstance(column, str) for column in columns)
+        return tuple(columns) if named else None
+    if len(given) != d:
+        raise InputError(f"X has {d} features, but {len(given)} names were given.")
+    return tuple(map(str, given))
+
+
+def _check_storable(n: int) -> None:
+    if n > MAX_STORED_KERNEL:
+        raise TooLargeError(
+            f"The kernel matrix of {n:,} points is past the limit of "
+            f"{MAX_STORED_KERNEL:,} rows. svmlib.solve needs no such matrix with the "
+            "linear kernel, kernels.RBF or kernels.Polynomial (coef0 ≥ 0)."
+        )
+
+
+def _stored_kernel(kernel: kernels.Kernel | None, X: Array, dtype: Any) -> Array | None:
+    """The kernel matrix, checked, unless theory says that it is positive semidefinite."""
+    if kernel is None or isinstance(kernel, kernels.RBF):
+        return None
+    if isinstance(kernel, kernels.Polynomial):
+        largest = np.abs(kernel.of_product((X**2).sum(axis=1))).max()
+        inputs.check_magnitude(math.sqrt(largest), "The longest point in feature space")
+        if kernel.coef0 >= 0:
+            return None
+    _check_storable(len(X))
+    if not isinstance(kernel, kernels.Precomputed):
+        return kernels.checked_matrix(kernel(X, X), EPS)
+    if X.shape[0] != X.shape[1]:
+        raise InputError(f"A precomputed kernel matrix is square, not {X.shape}.")
+    return kernels.checked_matrix(X, np.finfo(dtype).eps if dtype.kind == "f" else EPS)

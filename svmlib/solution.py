@@ -1,0 +1,162 @@
+"""What an optimum is: the hyperplane, the multipliers, and what each point does."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+import numpy as np
+
+from svmlib import inputs, kernels
+from svmlib.display import Displayed, Table, listing, number, vector
+from svmlib.errors import NoWeightVectorError
+from svmlib.inputs import Array
+from svmlib.problem import Problem
+from svmlib.tolerances import GAP
+
+
+class Kind(StrEnum):
+    """The part that a point plays. The last four are the support vectors."""
+
+    OUTSIDE = "outside the band"
+    TOUCHING = "on the margin, λ = 0"
+    FREE = "free support vector"
+    AT_C_ON_MARGIN = "at C, on the margin"
+    INSIDE = "at C, inside the band"
+    MISCLASSIFIED = "at C, misclassified"
+
+
+def kind_of(margin: Any, multiplier: Any, bound: Any, tolerance: Any = 0) -> Kind:
+    """The kind of a point that meets its KKT conditions, given its y f(x) and λ.
+
+    A point exactly on the boundary counts as inside the band.
+    """
+    if multiplier == bound and margin < 1 - tolerance:
+        return Kind.MISCLASSIFIED if margin < -tolerance else Kind.INSIDE
+    if multiplier == 0:
+        return Kind.OUTSIDE if margin > 1 + tolerance else Kind.TOUCHING
+    return Kind.AT_C_ON_MARGIN if multiplier == bound else Kind.FREE
+
+
+@dataclass(frozen=True, eq=False)
+class Iterate:
+    """Where a method stood after `iteration` steps.
+
+    `primal` is the objective at (w, b), scaled to be feasible under a hard margin,
+    `dual` the objective at the multipliers, and `gap` their relative difference.
+    `w` is None with a kernel. `details` holds the method's own variables.
+    """
+
+    iteration: int
+    multipliers: Array
+    w: Array | None
+    b: float
+    primal: float
+    dual: float
+    gap: float
+    details: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Solution(Displayed):
+    """The optimum of a `Problem`, certified by its duality gap.
+
+    Attributes:
+        method: The solver that found it.
+        b: The bias: the midpoint of `bias_interval`, or 0 if every b is optimal.
+        bias_interval: The lowest and the highest optimal b.
+        multipliers: λ; exactly 0 off the support, and exactly C at the bound.
+        slack: ξᵢ = max(0, 1 - yᵢf(xᵢ)).
+        margin: 2/‖w‖, the full width of the band; infinite if w = 0.
+        objective: ½‖w‖² + C Σ ξᵢ.
+        dual_objective: Σ λᵢ - ½ λᵀQλ.
+        gap: The difference of the two objectives, as a share of the first.
+        record: The method's iterates, if they were asked for.
+    """
+
+    problem: Problem
+    method: str
+    b: float
+    bias_interval: tuple[float, float]
+    multipliers: Array
+    slack: Array
+    margin: float
+    objective: float
+    dual_objective: float
+    gap: float
+    record: tuple[Iterate, ...]
+    _w: Array | None
+    _margins: Array  # y f(x) for each training point
+    _tolerance: float  # within which a margin equals 1
+
+    def __post_init__(self) -> None:
+        for array in self.multipliers, self.slack, self._w:
+            if array is not None:
+                array.setflags(write=False)
+
+    @property
+    def w(self) -> Array:
+        """The normal of the hyperplane."""
+        if self._w is None:
+            raise NoWeightVectorError(
+                "With a kernel there is no w to show: w = Σ λᵢyᵢφ(xᵢ) lives in the "
+                "kernel's feature space, which is never formed and may be infinite. "
+                "Use .decision_function(X), .multipliers or .margin."
+            )
+        return self._w
+
+    @property
+    def support(self) -> Array:
+        """The indices of the support vectors, the points with λᵢ > 0."""
+        return np.flatnonzero(self.multipliers)
+
+    @property
+    def kinds(self) -> tuple[Kind, ...]:
+        """The `Kind` of each point."""
+        points = zip(self._margins, self.multipliers, self.problem.bounds, strict=True)
+        return tuple(kind_of(*point, self._tolerance) for point in points)
+
+    def decision_function(self, X: Any) -> Array:
+        """f(x) = wᵀx + b for each row of X, or Σ λᵢyᵢk(xᵢ, x) + b with a kernel."""
+        problem, support = self.problem, self.support
+        points = inputs.as_floats(problem.new_points(X), "X")
+        if problem.kernel is None:
+            return points @ self.w + self.b
+        signed = (self.multipliers * problem.y)[support]
+        if isinstance(problem.kernel, kernels.Precomputed):
+            return points[:, support] @ signed + self.b
+        return problem.kernel.combine(points, problem.X[support], signed) + self.b
+
+    def predict(self, X: Any) -> Array:
+        """The label of each row of X. A point on the boundary counts as positive."""
+        return self.problem.label(self.decision_function(X))
+
+    def approximate(self) -> "Solution":
+        """The solution in floating point, which this one already is."""
+        return self
+
+    def _blocks(self) -> list[str | Table]:
+        low, high = self.bias_interval
+        bias = number(self.b, scale=1)
+        if low < high:
+            bias += f", or any in [{number(low, 1)}, {number(high, 1)}]"
+        rows = [] if self._w is None else [("w", vector(self._w))]
+        rows += [
+            ("b", bias),
+            ("margin 2/‖w‖", number(self.margin)),
+            ("support vectors", listing(self.support) or "none"),
+            ("their multipliers λ", vector(self.multipliers[self.support])),
+        ]
+        if not self.problem.is_hard:
+            rows.append(("total slack", number(self.slack.sum())))
+        rows.append(("objective", number(self.objective)))
+        rows.append(("relative duality gap", describe_gap(self.gap)))
+        return [f"The optimum of {self.problem!r}", Table((), rows)]
+
+
+def describe_gap(gap: float) -> str:
+    """A gap in words that do not depend on rounding noise."""
+    if gap <= GAP:
+        return f"< 1e{round(math.log10(GAP))}"
+    return f"{gap:.1e}"

@@ -1,0 +1,1 @@
+"""The solvers, one algorithm to a file."""

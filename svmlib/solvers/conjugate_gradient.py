@@ -1,0 +1,56 @@
+"""Conjugate gradients on one face of the dual's feasible set at a time.
+
+On a face, the free multipliers follow the gradient projected on yᵀλ = 0, each direction
+conjugate to those before it. When one meets a wall, or the held multipliers have more
+to gain than the free ones, a gradient-projection step changes face and CG starts anew.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from svmlib.gram import Gram
+from svmlib.solvers.box import advance, is_free, project
+from svmlib.solvers.gradient_projection import first_size, level_gradient, next_size
+from svmlib.solvers.loop import State
+
+
+def conjugate_gradient(gram: Gram) -> Iterator[State]:
+    """Iterates from λ = 0.
+
+    Their details are the step's `direction` and `length`, and its `kind`: "conjugate",
+    "wall" (a CG step cut short) or "projection" (with its `size`).
+    """
+    y, bounds = gram.problem.y, gram.problem.bounds
+    lam, scores, size = np.zeros(len(y)), np.zeros(len(y)), first_size(gram)
+    kind, direction, previous = "wall", np.zeros(len(y)), 1.0
+    yield State(lam, scores)
+    while True:
+        gradient, free = level_gradient(gram, lam, scores), is_free(lam, bounds)
+        along = np.where(free, gradient, 0)
+        inwards = np.where(lam == 0, np.maximum(gradient, 0), np.minimum(gradient, 0))[
+            ~free
+        ]
+        if kind == "wall" or along @ along <= inwards @ inwards:
+            kind, longest = "projection", 1.0
+            direction = project(lam + size * gradient, y, bounds) - lam
+        else:
+            beta = along @ along / previous if kind == "conjugate" else 0
+            kind, longest, previous = "conjugate", np.inf, along @ along
+            direction = along + beta * direction
+            direction -= free * y * (y @ direction) / free.sum()  # against drift
+
+        slope, curvature = gradient @ direction, gram.square(y * direction)
+        if slope <= 0:
+            return
+        best = min(slope / curvature if curvature > 0 else np.inf, longest)
+        lam, length = advance(lam, direction, bounds, best)
+        if length == np.inf:
+            return
+        details = {"direction": direction, "length": length}
+        if kind == "projection":
+            details["size"], size = size, next_size(size, direction, curvature)
+        elif not np.array_equal(is_free(lam, bounds), free):
+            kind = "wall"
+        scores = gram.scores(y * lam)
+        yield State(lam, scores, details=details | {"kind": kind})

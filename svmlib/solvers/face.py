@@ -1,0 +1,119 @@
+"""The best point of one face: hold the multipliers at 0 and at C, and let the rest go.
+
+There every free point lies on its margin, which is a linear system. If the free points
+cannot all lie on their margins, the dual rises without limit along a ray.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.linalg import cho_solve, qr, solve_triangular
+
+from svmlib.gram import Gram, KernelGram, LinearGram, square_root
+from svmlib.inputs import Array
+from svmlib.tolerances import ON_MARGIN, RANK, ROUNDING
+
+
+class Step(NamedTuple):
+    """A change of the free λᵢyᵢ, how far to go along it, and w where it ends."""
+
+    change: Array
+    length: float = 1.0  # infinite for a ray
+    w: Array | None = None
+
+
+def face_step(gram: Gram, signed: Array, free: Array) -> Step:
+    """The step from `signed` to the best point at which only the `free` ones differ.
+
+    If there are many such points it is the shortest step. It also restores Σ λᵢyᵢ = 0.
+    """
+    if isinstance(gram, KernelGram):
+        return _kernel_step(gram, signed, free)
+    return _linear_step(gram, signed, free)
+
+
+def _linear_step(gram: LinearGram, signed: Array, free: Array) -> Step:
+    """Find w first and λ from it: w = Σ λᵢyᵢxᵢ can cancel most of its digits."""
+    held = signed.copy()
+    held[free] = 0
+    pull = held @ gram.points
+    # Cauchy-Schwarz is cheap, and mostly shows that the pull is more than noise.
+    coarse = ROUNDING * np.abs(held) @ np.sqrt(gram.diagonal)
+
+    def denoised(v: Array, origin: Array | float) -> Array:
+        if np.abs(v).max() > 2 * coarse + ROUNDING * np.abs(held).sum() * np.max(
+            origin
+        ):
+            return v
+        noise = ROUNDING * (
+            np.abs(held) @ np.abs(gram.points) + np.abs(held).sum() * origin
+        )
+        return np.zeros_like(v) if (np.abs(v) <= noise).all() else v
+
+    if not len(free):
+        return Step(np.zeros(0), w=denoised(pull, np.abs(gram.problem.centre)))
+    mean, labels = gram.points[free].mean(axis=0), gram.problem.y[free]
+    points, targets = gram.points[free] - mean, labels - labels.mean()
+    span = _span(points / gram.column_sizes(gram.points[free]))
+    if (ray := _outside(span, targets)) is not None:
+        return Step(ray, np.inf)
+
+    # Write spanᵀ·points as (QR)ᵀ. Pivoting, with the large features first, keeps the
+    # small ones accurate.
+    order = np.argsort(-np.abs(points).max(axis=0), kind="stable")
+    Q, R, pivots = qr((span.T @ points).T[order], mode="economic", pivoting=True)
+    Q, span = Q[np.argsort(order)], span[:, pivots]
+
+    pull = pull - held.sum() * mean
+    w = np.zeros_like(pull)
+    if Q.shape[1] < len(w):
+        w = pull - Q @ (Q.T @ pull)
+        w = denoised(w - Q @ (Q.T @ w), np.abs(mean) + np.abs(gram.problem.centre))
+    change = np.full(len(free), -signed.sum() / len(free))
+    for _ in range(2):  # The second pass removes the first one's rounding error.
+        w = w + Q @ solve_triangular(R, span.T @ (targets - points @ w), trans="T")
+    for _ in range(2):
+        missing = w - pull - (signed[free] + change) @ points
+        change += span @ solve_triangular(R, Q.T @ missing)
+    return Step(change, w=w)
+
+
+def _kernel_step(gram: KernelGram, signed: Array, free: Array) -> Step:
+    if not len(free):
+        return Step(np.zeros(0))
+    K, labels = gram.block(free), gram.problem.y[free]
+    change = np.full(len(free), -signed.sum() / len(free))
+    wanted = labels - labels.mean() - gram.scores(signed)[free] - K @ change
+    # With the first free point as the origin, Σ λᵢyᵢ = 0 takes care of itself.
+    relative = K[1:, 1:] - K[1:, :1] - K[:1, 1:] + K[0, 0]
+    root, order = square_root(relative, K.diagonal().max())
+    if root.shape[1] == len(root):
+        others = np.empty(len(root))
+        others[order] = cho_solve((root, True), (wanted[1:] - wanted[0])[order])
+        return Step(change + np.append(-others.sum(), others))
+    points = np.vstack([np.zeros(root.shape[1]), root[np.argsort(order)]])
+    span, R = qr(points - points.mean(axis=0), mode="economic")
+    floor = 4 * gram.noise(signed)[free].max()
+    if (ray := _outside(span, wanted - wanted.mean(), floor)) is not None:
+        return Step(ray, np.inf)
+    inner = solve_triangular(R, span.T @ (wanted - wanted.mean()))
+    return Step(change + span @ solve_triangular(R, inner, trans="T"))
+
+
+def _span(points: Array) -> Array:
+    """An orthonormal basis for the columns of `points`, without their flat directions."""
+    Q, R, _ = qr(points, mode="economic", pivoting=True)
+    rank = np.count_nonzero(np.abs(R.diagonal()) > RANK * np.sqrt(len(points)))
+    Q = Q[:, : min(rank, len(points) - 1)]
+    return Q - Q.mean(axis=0)
+
+
+def _outside(span: Array, targets: Array, floor: float = 0) -> Array | None:
+    """The part of the centred `targets` that no hyperplane can meet, if there is any."""
+    if span.shape[1] == len(targets) - 1:
+        return None
+    rest = targets - span @ (span.T @ targets)
+    if np.abs(rest).max() <= ON_MARGIN + floor:
+        return None
+    rest -= span @ (span.T @ rest)
+    return rest - rest.mean()

@@ -1,0 +1,168 @@
+"""`solve`: choose a method, run it, and certify what it found."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from numbers import Integral
+from typing import NamedTuple
+
+import numpy as np
+
+from svmlib import tolerances
+from svmlib.errors import InputError, NotConvergedError, TooLargeError
+from svmlib.gram import Gram, LinearGram, gram_of
+from svmlib.problem import Problem, require_problem
+from svmlib.solution import Iterate, Solution
+from svmlib.solvers.active_set import active_set
+from svmlib.solvers.conjugate_gradient import conjugate_gradient
+from svmlib.solvers.finish import finish_from
+from svmlib.solvers.gradient_projection import gradient_projection
+from svmlib.solvers.interior_point import interior_point
+from svmlib.solvers.loop import State, run
+from svmlib.solvers.screening import screen
+from svmlib.solvers.separability import require_separable
+from svmlib.solvers.smo import smo
+
+Watcher = Callable[[Iterate], None] | None
+
+
+class Method(NamedTuple):
+    """A method's steps, and how many of them it may take on n points."""
+
+    steps: Callable[[Gram], Iterator[State]]
+    limit: Callable[[int], int]
+
+
+METHODS = {
+    "interior-point": Method(interior_point, lambda n: 500),
+    "active-set": Method(active_set, lambda n: 1000 + 100 * n),
+    "gradient-projection": Method(gradient_projection, lambda n: 50_000),
+    "conjugate-gradient": Method(conjugate_gradient, lambda n: 50_000),
+    "smo": Method(smo, lambda n: 300_000 + 10 * n),
+}
+SMALL_KERNEL = 300  # up to so many points, interior point beats SMO with a kernel
+
+
+def solve(
+    problem: Problem,
+    method: str = "auto",
+    *,
+    record: bool = False,
+    max_iterations: int | None = None,
+    progress: bool = False,
+) -> Solution:
+    """The certified optimum of a problem.
+
+    Args:
+        problem: What to solve.
+        method: "interior-point", "active-set", "gradient-projection",
+            "conjugate-gradient", "smo", or "auto" for the fastest that gets there.
+        record: Keep the method's iterates in `Solution.record`: each of the first
+            200, and then one for every 2% more.
+        max_iterations: In place of the method's own limit.
+        progress: Show a bar for the digits of the gap that are settled.
+
+    Raises:
+        NotSeparableError: The margin is hard, and the classes' hulls meet.
+        NotConvergedError: The method ran out of iterations, or float64 of digits.
+        TooLargeError: The method is not made for so many points.
+    """
+    require_problem(problem)
+    if method != "auto" and method not in METHODS:
+        names = ", ".join(f'"{name}"' for name in ("auto", *METHODS))
+        raise InputError(f"There is no method {method!r}. Choose from {names}.")
+    if max_iterations is not None and not (
+        isinstance(max_iterations, Integral) and max_iterations >= 0
+    ):
+        raise InputError(f"max_iterations must be a count, not {max_iterations!r}.")
+
+    with _progress_bar(progress) as watch:
+        if method != "auto":
+            return _solve_by(problem, method, max_iterations, record, watch)
+        if problem.kernel is None:
+            plain = record or max_iterations is not None
+            return _solve_by(
+                problem, "interior-point", max_iterations, record, watch, not plain
+            )
+        if problem.n > tolerances.MAX_MATRIX_ROWS:
+            return _solve_by(problem, "smo", max_iterations, record, watch)
+        if problem.n > SMALL_KERNEL:
+            # SMO gets about as long as interior point would need.
+            budget = max_iterations or 10 * problem.n + problem.n**3 // 100_000
+            with suppress(NotConvergedError):
+                return _solve_by(problem, "smo", budget, record, watch)
+        return _solve_by(problem, "interior-point", max_iterations, record, watch)
+
+
+def _solve_by(
+    problem: Problem,
+    name: str,
+    limit: int | None,
+    record: bool,
+    watch: Watcher,
+    screening: bool = False,
+) -> Solution:
+    _check_size(problem, name)
+    method, gram = METHODS[name], gram_of(problem, whole=name != "smo")
+    require_separable(gram)
+    if problem.C == 0:
+        return finish_from(gram, np.zeros(problem.n), None, name)
+
+    def rough(part: Problem, target: float) -> Iterate:
+        small = gram_of(part)
+        return run(
+            small, method.steps(small), method.limit(part.n), False, watch, target
+        ).best
+
+    if screening and isinstance(gram, LinearGram) and (screened := screen(gram, rough)):
+        return finish_from(gram, *screened, name)
+    limit = method.limit(problem.n) if limit is None else limit
+    outcome = run(gram, method.steps(gram), limit, record, watch)
+    if outcome.out_of_iterations and outcome.best.gap > tolerances.NEARLY_OPTIMAL:
+        other = "" if name == "interior-point" else ', or use method="interior-point"'
+        raise NotConvergedError(
+            f"{name} stopped after {limit:,} iterations at a relative duality gap of "
+            f"{outcome.last.gap:.1e}. Standardise the features, lower C or raise "
+            f"max_iterations{other}.",
+            outcome.last,
+            outcome.record,
+        )
+    return finish_from(
+        gram, outcome.best.multipliers, outcome.best.w, name, outcome.record
+    )
+
+
+def _check_size(problem: Problem, name: str) -> None:
+    if problem.kernel is not None and name != "smo":
+        limit, reason = tolerances.MAX_MATRIX_ROWS, "forms the n-by-n kernel matrix"
+        advice = 'Use method="smo", which does not.'
+    elif name == "interior-point":
+        return
+    else:
+        slow = tolerances.MAX_SLOW_METHOD_ROWS
+        limit = tolerances.MAX_SMO_ROWS if name == "smo" else slow
+        reason = "takes very many steps on large data"
+        advice = 'With the linear kernel, method="interior-point" has no such limit.'
+    if problem.n > limit:
+        raise TooLargeError(
+            f"{name} {reason}, and takes at most {limit:,} points, not {problem.n:,}. {advice}"
+        )
+
+
+@contextmanager
+def _progress_bar(shown: bool) -> Iterator[Watcher]:
+    if not shown:
+        yield None
+        return
+    from tqdm.auto import tqdm
+
+    digits = round(-np.log10(tolerances.GAP))
+    layout = "{desc} {bar} {n} of {total} digits [{elapsed}{postfix}]"
+    with tqdm(total=digits, desc="duality gap", bar_format=layout, miniters=0) as bar:
+
+        def watch(iterate: Iterate) -> None:
+            settled = int(-np.log10(np.clip(iterate.gap, tolerances.GAP, 1)))
+            bar.set_postfix_str(f"iteration {iterate.iteration:,}", refresh=False)
+            bar.update(settled - bar.n)
+
+        yield watch
+        bar.update(digits - bar.n)

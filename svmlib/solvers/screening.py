@@ -1,0 +1,80 @@
+"""Shrink a tall linear problem to the points near its margin.
+
+A sample shows roughly where the margin is. The points well inside it will all have
+λ = C, and those well outside λ = 0, so each such group of one class can be merged into
+its mean, with the weight of the whole group. If every merged point then proves to be on
+the side that was assumed, the small problem's optimum is the large one's.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from svmlib.gram import LinearGram
+from svmlib.inputs import Array
+from svmlib.problem import Problem
+from svmlib.solution import Iterate
+from svmlib.tolerances import GAP
+
+ROUGH = 1e-2  # the gap to which the sample is solved
+KEPT = 3  # points kept for each point of the sample
+ROUNDS = 4
+
+Solver = Callable[[Problem, float], Iterate]
+
+
+def screen(gram: LinearGram, solve: Solver) -> tuple[Array, Array] | None:
+    """Nearly optimal multipliers and w, or None where screening does not pay."""
+    problem, points = gram.problem, gram.points
+    n, y = problem.n, problem.y
+    size = max(500, round(n ** (2 / 3) * problem.d ** (1 / 3)))
+    if 2 * KEPT * size > n:
+        return None
+    weights = np.ones(n) if problem.is_hard else problem.bounds / problem.C
+
+    def excess(iterate: Iterate) -> Array:
+        return y * (points @ iterate.w + iterate.b) - 1
+
+    rows, scale = _sample(y, size)
+    sample = Problem(points[rows], y[rows], problem.C, weights=weights[rows] * scale)
+    rough = excess(solve(sample, ROUGH))
+    distance = rough if problem.is_hard else np.abs(rough)
+    kept = distance <= np.partition(distance, KEPT * size)[KEPT * size]
+    kept |= problem.is_hard & (rough < 0)
+    inside = rough < 0
+
+    for _ in range(ROUNDS):
+        if 2 * kept.sum() > n:
+            break
+        sides = [
+            ~kept & (inside == i) & (y == s) for i in (True, False) for s in (1, -1)
+        ]
+        groups = np.array([side * weights for side in sides if side.any()])
+        totals = groups.sum(axis=1)
+        groups /= totals[:, None]
+        small = Problem(
+            np.vstack([points[kept], groups @ points]),
+            np.append(y[kept], np.sign(groups @ y)),
+            problem.C,
+            weights=np.append(weights[kept], totals),
+        )
+        found = solve(small, GAP)
+        wrong = ~kept & (inside != (excess(found) < 0))
+        if not wrong.any():
+            assert found.w is not None
+            multipliers = np.where(inside, problem.bounds, 0.0)
+            multipliers[kept] = found.multipliers[: kept.sum()]
+            return multipliers, found.w
+        kept |= wrong
+    return None
+
+
+def _sample(y: Array, size: int) -> tuple[Array, Array]:
+    """About half of `size` rows from each class, and how many rows each stands for."""
+    random = np.random.default_rng(0)
+    classes = np.flatnonzero(y > 0), np.flatnonzero(y < 0)
+    chosen = [random.choice(c, min(len(c), size // 2), replace=False) for c in classes]
+    scale = [
+        np.full(len(s), len(c) / len(s)) for c, s in zip(classes, chosen, strict=True)
+    ]
+    return np.concatenate(chosen), np.concatenate(scale)
