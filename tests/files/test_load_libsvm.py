@@ -1,0 +1,93 @@
+import pytest
+
+from svmlib import InputError, TooLargeError, load
+
+TRAIN = "+1 1:0.5 3:-2\n-1 2:1e1\n-1\n"
+X = [[0.5, 0, -2], [0, 10, 0], [0, 0, 0]]
+
+
+@pytest.fixture
+def read(tmp_path):
+    def write_and_load(text, **arguments):
+        (tmp_path / "data").write_bytes(text.encode())
+        return load(tmp_path / "data", **arguments)
+
+    return write_and_load
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        TRAIN,
+        "\ufeff" + TRAIN.replace("\n", " \r\n\r\n"),
+        TRAIN.replace(" ", "\t"),
+        "# made on Monday\n" + TRAIN.replace("-2", "-2 # odd, perhaps"),
+        TRAIN.replace("1:", "0:").replace("2:", "1:").replace("3:", "2:"),
+    ],
+    ids=["clean", "Windows", "tabs", "comments", "from zero"],
+)
+def test_same_data_same_result(read, text):
+    data = read(text)
+    assert data.X.tolist() == X
+    assert repr(data.y.tolist()) == "[1, -1, -1]"
+
+
+def test_a_test_file_takes_the_training_width_and_base(read):
+    from_one, from_zero = read(TRAIN), read("1 0:1 2:1\n2 1:1\n")
+    assert read("1 2:7\n", like=from_one).X.tolist() == [[0, 7, 0]]
+    assert read("1 2:7\n", like=from_zero).X.tolist() == [[0, 0, 7]]
+    assert from_one.feature_names == ["index 1", "index 2", "index 3"]
+
+
+def test_a_test_file_takes_the_training_features(read):
+    train = read(TRAIN, features=[2, "index 1"])
+    assert train.X[0].tolist() == [-2, 0.5]
+    assert read("1 1:4 2:5 3:6\n", like=train).X.tolist() == [[6, 4]]
+
+
+def test_a_test_file_that_does_not_fit(read):
+    with pytest.raises(InputError, match="Row 2 has index 5.*n_features=5"):
+        read("1 1:1\n1 5:1\n", like=read(TRAIN))
+    assert read("1 5:1\n", like=read(TRAIN, n_features=5)).X.tolist() == [[0] * 4 + [1]]
+    with pytest.raises(InputError, match="Row 1 has index 0"):
+        read("1 0:1\n", like=read(TRAIN))
+
+
+@pytest.mark.parametrize("line", ["1 2:1 1:1", "1 1:x", "yes 1:1", "1 1:0,5", "1 7"])
+def test_a_bad_line_is_named(read, line):
+    text = f"{TRAIN}\n{line}\n{TRAIN}"
+    with pytest.raises(InputError, match=r"Row 5 .*skip_rows=\[5\]"):
+        read(text)
+    assert read(text, skip_rows=[5]).X.tolist() == X + X
+
+
+def test_missing_values(read):
+    with pytest.raises(InputError, match='Row 4 .* index 2.*missing="drop"'):
+        read(TRAIN + "1 2:nan\n")
+    data = read(TRAIN + "1 2:nan\n", missing="drop")
+    assert (data.X.tolist(), data.dropped_rows) == (X, (4,))
+
+
+@pytest.mark.parametrize("index", [200_000, 2**31 - 1, 10**30])
+def test_an_absurd_index_is_refused(read, index):
+    with pytest.raises(TooLargeError, match=f"Row 4 has index {index:,}"):
+        read(f"{TRAIN}1 {index}:1\n")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ({"categorical": 0}, "categorical does not apply"),
+        ({"label": 2}, "label does not apply"),
+        ({"like": "train.txt"}, "what load returned"),
+        ({"n_features": 0}, "positive whole number"),
+        ({"n_features": 10**9}, "past the limit"),
+    ],
+)
+def test_arguments_that_cannot_be_met(read, arguments, words):
+    with pytest.raises(InputError, match=words):
+        read(TRAIN, **arguments)
+
+
+def test_a_time_of_day_does_not_make_a_table_libsvm(read):
+    assert read("1 10:30 a\n2 11:00 b\n", ignore=1).X.tolist() == [[1], [2]]
