@@ -1,0 +1,125 @@
+"""Put a problem's numbers into a formula that was derived for every size."""
+
+import builtins
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import sympy as sp
+from sympy.printing.numpy import NumPyPrinter
+
+from svmlib.errors import InputError
+from svmlib.symbolic.entries import Entries, Entry
+from svmlib.symbolic.objects import Labels, Symmetric, shape
+from svmlib.symbolic.proofs import sizes_in
+
+
+def shaped(values: Mapping[Any, Any], dtype: type) -> dict[Any, Any]:
+    """Return each matrix's value as a 2-D array, and add the sizes that they imply."""
+    found = {key: value for key, value in values.items() if not key.is_Matrix}
+    for symbol in (key for key in values if key.is_Matrix):
+        array = np.array(values[symbol], dtype=dtype)
+        array = array.reshape(-1, 1) if array.ndim < 2 else array
+        for size, length in zip(symbol.shape, array.shape, strict=True):
+            expected = found.setdefault(size, length) if size.is_Symbol else size
+            if sp.S(expected).is_Integer and expected != length:
+                raise InputError(
+                    f"{symbol} must be {symbol.shape} with {size} = {expected}, "
+                    f"but its value is {array.shape}."
+                )
+        if isinstance(symbol, Labels) and not (array * array == 1).all():
+            raise InputError(f"Every entry of {symbol} must be +1 or -1.")
+        if (
+            isinstance(symbol, Symmetric)
+            and dtype is object
+            and (array != array.T).any()
+        ):
+            raise InputError(f"{symbol} must be symmetric.")
+        found[symbol] = array
+    return found
+
+
+class Code(NumPyPrinter):
+    """Prints the numpy code that `lambdify` compiles. Vectors are columns."""
+
+    def _print_MatMul(self, expr: sp.MatMul) -> str:
+        number, matrices = expr.as_coeff_matrices()
+        chain = " @ ".join(f"({self._print(matrix)})" for matrix in matrices)
+        return f"(({self._print(number)}) * ({chain}))"
+
+    def _print_MatrixElement(self, expr: Any) -> str:
+        return "({})[{}, {}]".format(*map(self._print, expr.args))
+
+    def _print_Identity(self, expr: sp.Identity) -> str:
+        return f"numpy.eye({self._print(expr.rows)})"
+
+    def _print_DiagMatrix(self, expr: sp.DiagMatrix) -> str:
+        return f"numpy.diagflat({self._print(expr.args[0])})"
+
+    def _print_Row(self, expr: sp.Basic) -> str:
+        return "({})[[{}]].T".format(*map(self._print, expr.args))
+
+    def _print_Trace(self, expr: sp.Trace) -> str:
+        return f"numpy.trace({self._print(expr.arg)})"
+
+    def _print_Norm(self, expr: sp.Basic) -> str:
+        return f"numpy.linalg.norm({self._print(expr.args[0])})"
+
+    def _print_MatrixSum(self, expr: sp.Basic) -> str:
+        return "builtins.sum({} for {} in range({}))".format(
+            *map(self._print, expr.args)
+        )
+
+
+def evaluate(expr: sp.Basic, values: Mapping[Any, Any]) -> Any:
+    """Lambdify a formula and call it on `values`, which also settle the sizes.
+
+    Returns a float for a scalar or a 1×1 matrix, and a flat array for a column.
+    """
+    known = shaped(values, float)
+    if missing := sorted(map(str, expr.free_symbols - known.keys())):
+        raise InputError(f"There is no value for {', '.join(missing)}.")
+    # λ is spelt like a Python keyword, so every symbol gets a plain name.
+    plain = {
+        key: sp.MatrixSymbol(f"a{k}", *key.shape) if key.is_Matrix else key
+        for k, key in enumerate(known)
+    }
+    modules = [{"numpy": np, "builtins": builtins}]
+    function = sp.lambdify(
+        list(plain.values()), expr.xreplace(plain), modules, printer=Code()
+    )
+    result = np.asarray(function(*known.values()), dtype=float)
+    if shape(expr) == (1, 1):
+        return result.item()
+    return result.ravel() if shape(expr)[1] == 1 else result
+
+
+def write_out(expr: sp.Basic, values: Mapping[Any, Any]) -> sp.Basic:
+    """Put exact `values` into a formula, and write it out entry by entry.
+
+    A vector with no value becomes real symbols: λ becomes lambda_0, lambda_1, ...
+    Sizes that no value settles are given as values too: `{n: 3}`. Returns a scalar
+    for a 1×1 formula, and otherwise an explicit matrix.
+    """
+    known = shaped(values, object)
+    sizes = {key: sp.S(value) for key, value in known.items() if not key.is_Matrix}
+    given = {
+        key.xreplace(sizes): sp.ImmutableMatrix(value)
+        for key, value in known.items()
+        if key.is_Matrix
+    }
+    expr = expr.xreplace(sizes)
+    if unsettled := sp.Tuple(*sizes_in(expr)).free_symbols:
+        raise InputError(f"There is no value for the size {min(map(str, unsettled))}.")
+
+    def symbol(name: sp.Dummy, *place: sp.Expr) -> sp.Symbol:
+        return sp.Symbol("_".join([name.name, *map(str, place)]), real=True)
+
+    def cell(i: sp.Integer, j: sp.Integer) -> sp.Expr:
+        entry = Entries(given).standard(expr, i, j)
+        return sp.expand(
+            entry.xreplace({e: symbol(*e.args) for e in entry.atoms(Entry)})
+        )
+
+    matrix = sp.ImmutableMatrix(*shape(expr), cell)
+    return matrix[0] if matrix.shape == (1, 1) else matrix
