@@ -1,0 +1,179 @@
+"""The optimum for every C at once.
+
+λ and w are continuous and piecewise linear in C, so their values at the corners give
+them everywhere. `homotopy` finds the corners exactly; they are rounded only here.
+"""
+
+import math
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from flint import fmpq_mat
+from tqdm.auto import tqdm
+
+from svmlib.display import Displayed, Table, listing, number, vector
+from svmlib.errors import InputError, NotSeparableError, TooLargeError
+from svmlib.inputs import Array
+from svmlib.problem import Problem
+from svmlib.solution import Solution
+from svmlib.solvers.closed_form import ClosedForm, closed_form
+from svmlib.solvers.finish import finish
+from svmlib.solvers.homotopy import Homotopy, Piece
+from svmlib.tolerances import RANK
+
+MAX_ROWS = 5_000
+MAX_WORK = 4_000_000  # n · d · min(n, d)
+
+
+@dataclass(frozen=True)
+class Corner:
+    """The optimum at one C, stored without the multipliers that are 0 or C."""
+
+    C: float
+    w: Array
+    at_C: Array
+    free: list[int]
+    values: Array
+
+    @classmethod
+    def at_start_of(cls, piece: Piece) -> "Corner":
+        """Where the piece begins, rounded to floats."""
+        here = fmpq_mat([[1], [piece.start]])
+        w = np.array((piece.w * here).entries(), float)
+        values = np.array((fmpq_mat(piece.multipliers) * here).entries(), float)
+        return cls(float(piece.start), w, piece.at_C, piece.free, values)
+
+    @property
+    def multipliers(self) -> Array:
+        """All n multipliers."""
+        multipliers = self.C * self.at_C
+        multipliers[self.free] = self.values
+        return multipliers
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class RegularizationPath(Displayed):
+    """The optimum of a linear SVM as a function of C; see `regularization_path`.
+
+    Attributes:
+        problem: The data, posed with C = ∞.
+    """
+
+    problem: Problem
+    _corners: tuple[Corner, ...]  # the first is at C = 0
+    _last_slope: Array  # dλ/dC after the last corner, where w no longer moves
+
+    @property
+    def breakpoints(self) -> Array:
+        """The values of C > 0 at which w and λ bend, in increasing order.
+
+        Where b is an interval, its ends can also bend between breakpoints.
+        """
+        return np.array([corner.C for corner in self._corners[1:]])
+
+    @property
+    def hard_margin_C(self) -> float | None:
+        """The least C that gives the hard margin; None if the data have none."""
+        return None if self._last_slope.any() else self._corners[-1].C
+
+    def multipliers(self, C: Any) -> Array:
+        """λ at this C, by interpolation alone. Where many are optimal, one of them."""
+        C = self.problem.with_C(C).C
+        after = bisect_right(self._corners, C, key=lambda corner: corner.C)
+        left = self._corners[after - 1]
+        start = left.multipliers
+        if after < len(self._corners):
+            right = self._corners[after]
+            end = right.multipliers
+            between = _interpolate(C, left.C, start, right.C, end)
+            stays_at_C = (start == left.C) & (end == right.C)
+        elif self.hard_margin_C is not None:
+            return start
+        elif math.isinf(C):
+            # The slope has Σ δᵢyᵢxᵢ = 0 and Σ δᵢyᵢ = 0: it is a point of both hulls.
+            witness = 2 * self._last_slope / self._last_slope.sum()
+            raise NotSeparableError(self.problem, witness)
+        else:
+            between = start + (C - left.C) * self._last_slope
+            stays_at_C = (start == left.C) & (self._last_slope == 1)
+        return np.where(stays_at_C, C, np.minimum(between, C))
+
+    def at(self, C: Any) -> Solution:
+        """The certified optimum at this C, read off the path."""
+        return finish(self.problem.with_C(C), self.multipliers(C), method="path")
+
+    def closed_form(self) -> ClosedForm:
+        """w(C), b(C) and λ(C) as exact sympy `Piecewise`, for paper-sized data."""
+        return closed_form(self.problem)
+
+    def _blocks(self) -> list[str | Table]:
+        hard = self.hard_margin_C
+        reached = "never: not separable" if hard is None else f"C = {number(hard)}"
+        rows = [
+            ("breakpoints", listing(map(number, self.breakpoints)) or "none"),
+            ("w from the last one on", vector(self._corners[-1].w)),
+            ("hard margin reached", reached),
+        ]
+        return [f"The path in C of {self.problem.n} points", Table((), rows)]
+
+
+def regularization_path(
+    X: Any,
+    y: Any,
+    *,
+    feature_names: Sequence[str] | None = None,
+    progress: bool = False,
+) -> RegularizationPath:
+    """Follow the linear SVM's optimum from C = 0 to infinity, corner by corner.
+
+    X and y are as in `Problem`. The limits are 5,000 points and n · d · min(n, d) of
+    4 million: 5,000 points of 28 features, say, or 400 of 100. Near them the path can
+    take a minute or two; `progress=True` counts its pieces as they come.
+    """
+    problem = Problem(X, y, feature_names=feature_names)
+    n, d = problem.n, problem.d
+    if n > MAX_ROWS or n * d * min(n, d) > MAX_WORK:
+        raise TooLargeError(
+            f"The path of {n:,} points with {d:,} features is past the limits of "
+            f"{MAX_ROWS:,} points and n · d · min(n, d) = {MAX_WORK:,}. "
+            "Use svmlib.solve at the values of C that you need."
+        )
+    corners = []
+    pieces = Homotopy(problem).pieces()
+    try:
+        for piece in tqdm(pieces, unit=" pieces") if progress else pieces:
+            corners.append(Corner.at_start_of(piece))
+    except (OverflowError, FloatingPointError):
+        raise InputError(
+            "The path leaves the range of floating point: some points differ by almost "
+            "nothing. Round the data, or change the units."
+        ) from None
+    last_slope = piece.multiplier_lines()[:, 1].astype(float)
+    return RegularizationPath(problem, _bends(corners, problem), last_slope)
+
+
+def _interpolate(C: float, C0: float, start: Array, C1: float, end: Array) -> Array:
+    return (C1 - C) / (C1 - C0) * start + (C - C0) / (C1 - C0) * end
+
+
+def _bends(corners: list[Corner], problem: Problem) -> tuple[Corner, ...]:
+    """The corners at which w bends by more than rounding.
+
+    At the others, tied points only hand their multipliers on to each other. Optimal
+    multipliers on both sides of such a corner can be joined by a straight line.
+    """
+    spread = np.ptp(problem.X, axis=0)
+    kept = corners[:1]
+    for corner, following in zip(corners[1:], [*corners[2:], None], strict=False):
+        last = kept[-1]
+        if corner.C == last.C:
+            continue
+        straight = last.w
+        if following is not None:
+            straight = _interpolate(corner.C, last.C, last.w, following.C, following.w)
+        if np.abs(corner.w - straight) @ spread > RANK * (np.abs(corner.w) @ spread):
+            kept.append(corner)
+    return tuple(kept)
