@@ -14,8 +14,13 @@ from svmlib.figures.primitives import (
     number_points,
     ring_points,
 )
+from svmlib.figures.widgets.along_path import path_slider
+from svmlib.figures.widgets.beat import beat_the_margin
+from svmlib.figures.widgets.editor import playground
+from svmlib.figures.widgets.steps import step_through
 
 __all__ = [
+    "beat_the_margin",
     "draw_arrow",
     "draw_band",
     "draw_hull",
@@ -25,7 +30,10 @@ __all__ = [
     "draw_segments",
     "frame",
     "number_points",
+    "path_slider",
+    "playground",
     "plot",
     "ring_points",
+    "step_through",
     "style",
 ]

@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from svmlib import kernels
 from svmlib.errors import InputError, NotSeparableError
 from svmlib.figures import primitives as draw
 from svmlib.figures import style, views
@@ -86,15 +85,11 @@ def plot(
     return ax
 
 
-def _has_coordinates(problem: Problem) -> bool:
-    return not isinstance(problem.kernel, kernels.Precomputed)
-
-
 def _axes(subject: Any, problem: Problem, ax: Axes | None) -> Axes:
     """Styled axes: 3-D ones only where there is a picture in space to draw."""
     linear = isinstance(subject, Solution) and problem.kernel is None
     spatial = problem.d == 3 and (
-        linear or isinstance(subject, Problem) and _has_coordinates(problem)
+        linear or isinstance(subject, Problem) and views.has_coordinates(problem)
     )
     if ax is not None:
         if ax.name == "3d" and not spatial:
@@ -105,7 +100,7 @@ def _axes(subject: Any, problem: Problem, ax: Axes | None) -> Axes:
         return ax
     if spatial:
         return style.figure(size=(7.8, 5.0), subplot_kw={"projection": "3d"})[1]
-    plane = problem.d == 2 or problem.d > 2 and not isinstance(subject, Solution)
+    plane = views.is_planar(problem) if isinstance(subject, Solution) else problem.d > 1
     fig, axes = style.figure(size=(7.8, 4.6) if plane else (8.4, 3.4))
     fig.set_layout_engine("compressed")
     return axes
@@ -121,7 +116,7 @@ def _frame(ax: Axes, problem: Problem, include: Any) -> None:
 def _draw_problem(ax: Axes, problem: Problem, include: Any) -> Array:
     if problem.d == 1:
         spots = views.frame_line(ax, problem)
-    elif ax.name == "3d" or problem.d == 2 and _has_coordinates(problem):
+    elif ax.name == "3d" or views.is_planar(problem):
         spots = problem.X
         _frame(ax, problem, include)
     else:
@@ -145,22 +140,30 @@ def _draw_solution(
     problem = solution.problem
     if problem.d == 1:
         view = views.graph
-    elif ax.name == "3d" or problem.d == 2 and _has_coordinates(problem):
+    elif ax.name == "3d" or views.is_planar(problem):
         view = views.space if ax.name == "3d" else views.plane
         _frame(ax, problem, include)
     else:
         view = views.scores
     spots, targets = view(ax, solution)
+    if problem.n >= 150:  # a crowd would bury the boundary
+        for line in ax.lines:
+            line.set_zorder(4.5)
     _draw_points(ax, problem, spots)
     kinds = np.array(solution.kinds)
     for kind, look in KIND_LOOKS.items():
-        if kind in kinds:
+        if kind in kinds and problem.C > 0:  # at C = 0 nothing is a support vector
             name = "support vector" if problem.is_hard and kind is Kind.FREE else kind
             _ring(ax, spots[kinds == kind], problem, label=name, gid=kind.name, **look)
     short = (kinds == Kind.INSIDE) | (kinds == Kind.MISCLASSIFIED)
     if slacks and targets is not None and 0 < short.sum() <= MAX_SLACKS:
         strength = float(np.clip(30 / short.sum(), 0.1, 1))
-        look = {"color": "#9c5a86", "alpha": strength, "label": "slack", "gid": "slack"}
+        look = {
+            "color": style.SLACK,
+            "alpha": strength,
+            "label": "slack",
+            "gid": "slack",
+        }
         draw.draw_segments(ax, spots[short], targets[short], **look)
     if views.is_constant(solution):
         note = f"w = 0: no boundary, f(x) = {views.constant(solution)}"
@@ -197,4 +200,4 @@ def _number(ax: Any, spots: Array) -> None:
         draw.number_points(ax, spots)
         return
     for i, spot in enumerate(spots):
-        ax.text(*spot, f"   {i}", fontsize=9, path_effects=style.HALO, zorder=6)
+        ax.text(*spot, f"    {i}", fontsize=9, path_effects=style.HALO, zorder=6)

@@ -20,6 +20,7 @@ from svmlib.errors import InputError
 from svmlib.figures import style
 from svmlib.inputs import Array
 
+AXIS_NAMES = "first feature", "second feature", "third feature"
 REACH = 12  # lines and bands run this many half-views out, so zooming out finds no end
 MAX_STRETCH = 5  # features whose ranges differ by more are not drawn to one scale
 
@@ -57,7 +58,7 @@ def frame(
     `equal` overrules. Returns whether they do.
     """
     corners, equal = limits(X, pad, equal)
-    names = names or ("first feature", "second feature", "third feature")
+    names = names or AXIS_NAMES
     for axis, ends, name in zip("xyz", corners.T, names, strict=False):
         ax.set(**{f"{axis}lim": ends, f"{axis}label": style.plain(name)})
     if equal:
@@ -65,10 +66,10 @@ def frame(
     return equal
 
 
-def view(ax: Axes) -> tuple[Array, Array]:
-    """The centre of a flat view, and half its width and height."""
-    ends = np.array([ax.get_xlim(), ax.get_ylim()])
-    return ends.mean(axis=1), np.ptp(ends, axis=1) / 2
+def view(ax: Any) -> Array:
+    """The low and high corners of what the axes show."""
+    ends = [ax.get_xlim(), ax.get_ylim()] + ([ax.get_zlim()] if ax.name == "3d" else [])
+    return np.sort(ends).T
 
 
 def marker_area(n: int) -> float:
@@ -107,7 +108,7 @@ def draw_points(
             "marker": marker,
             "color": style.CLASS_COLOURS[k],
             "edgecolors": "white",
-            "linewidths": 0.6 if len(X) < 1000 else 0,
+            "linewidths": marker_area(len(X)) / 80,
             "alpha": 1 if len(X) < 1000 else 0.55,
             "label": style.plain(name),
             "zorder": 4,
@@ -122,7 +123,7 @@ def ring_points(ax: Axes, X: Any, among: int = 1, **look: Any) -> PathCollection
     """A ring round each row of X, sized for a figure of `among` points."""
     area = marker_area(among)
     usual = {
-        "s": 4.2 * area,
+        "s": (4.2 if among < 150 else 3.2) * area,
         "facecolors": "none",
         "edgecolors": style.INK,
         "linewidths": 0.5 + area / 70,
@@ -131,9 +132,9 @@ def ring_points(ax: Axes, X: Any, among: int = 1, **look: Any) -> PathCollection
     return ax.scatter(*np.atleast_2d(np.asarray(X, dtype=float)).T, **usual | look)
 
 
-def _level(ax: Axes, w: Any, b: Any, level: float) -> Array:
+def level_ends(corners: Array, w: Any, b: Any, level: float) -> Array:
     """The two far ends of wᵀx + b = level, or of a parallel if that is out of reach."""
-    centre, half = view(ax)
+    centre, half = corners.mean(axis=0), np.ptp(corners, axis=0) / 2
     w = np.asarray(w, dtype=float).ravel()
     normal = w * half  # the normal, where the view is the square [-1, 1]²
     length = np.hypot(*normal)
@@ -147,7 +148,7 @@ def _level(ax: Axes, w: Any, b: Any, level: float) -> Array:
 def draw_line(ax: Axes, w: Any, b: Any, level: Any = 0, **look: Any) -> Line2D:
     """The line wᵀx + b = level, right across the view."""
     usual = {"color": style.INK, "linewidth": 1.8, "zorder": 2}
-    line = Line2D(*_level(ax, w, b, float(level)).T, **usual)
+    line = Line2D(*level_ends(view(ax), w, b, float(level)).T, **usual)
     line.set(**look)
     ax.add_artist(line)
     return line
@@ -157,7 +158,10 @@ def draw_band(
     ax: Axes, w: Any, b: Any, low: Any = -1, high: Any = 1, **look: Any
 ) -> Polygon:
     """Shade low ≤ wᵀx + b ≤ high. An infinite end makes it a half-plane."""
-    corners = [*_level(ax, w, b, float(low)), *_level(ax, w, b, float(high))[::-1]]
+    corners = [
+        *level_ends(view(ax), w, b, float(low)),
+        *level_ends(view(ax), w, b, float(high))[::-1],
+    ]
     band = Polygon(corners, facecolor=style.tint(style.GREY), linewidth=0, zorder=0.4)
     band.set(**look)
     ax.add_artist(band)

@@ -26,6 +26,7 @@ GOLD = "#e69f00"
 SKY = "#56b4e9"
 YELLOW = "#f7e463"
 NEGATIVE, POSITIVE = ORANGE, BLUE
+SLACK = "#9c5a86"
 
 CLASS_COLOURS = (
     *(NEGATIVE, POSITIVE, GREEN, PURPLE, GOLD),
@@ -117,7 +118,7 @@ def legend(owner: Axes | Figure, *, below: bool = False, columns: int = 4) -> Le
             entries.setdefault(text, handle)
     place: dict[str, Any] = {"loc": "center left", "bbox_to_anchor": (1.02, 0.5)}
     if isinstance(owner, Figure):
-        place = {"loc": "outside lower center", "ncols": columns}
+        place = {"loc": "outside lower center", "ncols": columns, "borderpad": 0.9}
     elif below:
         place = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "ncols": columns}
         place["borderaxespad"] = 4.2

@@ -5,12 +5,14 @@ and where each would meet its own margin (None if that cannot be drawn).
 """
 
 import itertools
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from mpl_toolkits.mplot3d.art3d import Poly3DCollection
 
+from svmlib import kernels
 from svmlib.display import number
 from svmlib.figures import primitives as draw
 from svmlib.figures import style
@@ -26,6 +28,16 @@ GROUNDS = [  # under a curved boundary: f < -1, the two halves of the band, and 
     style.tint(style.POSITIVE, 0.08),
     style.tint(style.POSITIVE, 0.22),
 ]
+
+
+def has_coordinates(problem: Problem) -> bool:
+    """Whether the rows of X are points, and not rows of a kernel matrix."""
+    return not isinstance(problem.kernel, kernels.Precomputed)
+
+
+def is_planar(problem: Problem) -> bool:
+    """Whether the points lie in a plane, to be drawn as they are."""
+    return problem.d == 2 and has_coordinates(problem)
 
 
 def is_constant(solution: Solution) -> bool:
@@ -78,7 +90,7 @@ def graph(ax: Axes, solution: Solution) -> Placed:
     x = np.linspace(*ax.get_xlim(), 801)
     f = solution.decision_function(x)
     if problem.kernel is not None:
-        _contours(ax, x, np.array([-height, height]), np.array([f, f]))
+        contours(ax, x, np.array([-height, height]), np.array([f, f]))
     elif not is_constant(solution):
         draw.draw_margins(ax, [solution.w[0], 0], solution.b)
     ax.plot(x, f, color=style.GREY, linewidth=1.8, label="f(x)", gid="f")
@@ -92,20 +104,21 @@ def plane(ax: Axes, solution: Solution) -> Placed:
     elif solution.problem.kernel is None:
         draw.draw_margins(ax, solution.w, solution.b)
     else:
-        _contours(ax, *on_grid(solution, ax.get_xlim(), ax.get_ylim(), 220))
+        contours(ax, *on_grid(solution.decision_function, draw.view(ax), 220))
     return solution.problem.X, feet(solution)
 
 
 def on_grid(
-    solution: Solution, across: Any, up: Any, steps: int
+    f: Callable[[Array], Array], corners: Array, steps: int
 ) -> tuple[Array, Array, Array]:
-    """A grid's ticks between the ends `across` and `up`, and f at its nodes."""
-    x, y = np.linspace(across[0], across[1], steps), np.linspace(up[0], up[1], steps)
+    """The ticks of a grid between two corners, and the values of f at its nodes."""
+    x, y = np.linspace(corners[0], corners[1], steps).T
     nodes = np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2)
-    return x, y, solution.decision_function(nodes).reshape(steps, steps)
+    return x, y, f(nodes).reshape(steps, steps)
 
 
-def _contours(ax: Axes, x: Array, y: Array, f: Array) -> None:
+def contours(ax: Axes, x: Array, y: Array, f: Array) -> None:
+    """The boundary and the margins, from the values of f on a grid."""
     ax.contourf(x, y, f, [-1, 0, 1], colors=GROUNDS, extend="both", zorder=0.4)
     for level in 0, -1, 1:
         if f.min() < level < f.max():
@@ -124,7 +137,7 @@ def space(ax: Any, solution: Solution) -> Placed:
     ax.computed_zorder = False
     if is_constant(solution):
         return solution.problem.X, None
-    ends = np.array([ax.get_xlim(), ax.get_ylim(), ax.get_zlim()])
+    ends = draw.view(ax).T
     for level, colour in (0, style.GREY), *SIDES:
         corners = _section(ends, solution.w, level - solution.b)
         if len(corners) >= 3:
@@ -168,32 +181,49 @@ def scores(ax: Axes, solution: Solution) -> Placed:
     metric = problem.kernel is None and not is_constant(solution)
     unit = solution.margin / 2 if metric else 1.0
     name = "signed distance from the boundary, f(x)/‖w‖" if metric else "f(x)"
-    spots = np.column_stack([unit * solution.decision_function(problem.X), problem.y])
-    for side in -1, 1:  # multiples of the golden ratio spread each row evenly
-        row = np.flatnonzero(problem.y == side)
-        row = row[np.argsort(spots[row, 0].round(9), kind="stable")]
-        spread = min(1.5, 0.3 * (len(row) - 1))
-        spots[row, 1] += spread * ((0.5 + 0.618034 * np.arange(len(row))) % 1 - 0.5)
-    shown = np.vstack([spots, [[-1.2 * unit, 0], [1.2 * unit, 0]]])
-    draw.frame(ax, shown, [name, "class"], pad=0.06, equal=False)
-    ax.set_ylim(-2.1, 2.1)
-    ax.set_yticks([-1, 1], [style.plain(label) for label in problem.classes.tolist()])
+    values = unit * solution.decision_function(problem.X)
+    spots = np.column_stack([values, row_heights(problem.y, values)])
+    frame_rows(ax, problem, values, name, unit)
     draw.draw_margins(ax, [1 / unit, 0], 0)
     return spots, np.column_stack([unit * problem.y, spots[:, 1]])
+
+
+def row_heights(y: Array, values: Array) -> Array:
+    """Heights near y that keep apart the points whose values are close."""
+    heights = y.copy()
+    for side in -1, 1:  # multiples of the golden ratio spread each row evenly
+        row = np.flatnonzero(y == side)
+        row = row[np.argsort(values[row].astype(np.float32), kind="stable")]
+        spread = min(1.5, 0.3 * (len(row) - 1))
+        heights[row] += spread * ((0.5 + 0.618034 * np.arange(len(row))) % 1 - 0.5)
+    return heights
+
+
+def row_limits(values: Array, unit: float = 1) -> Array:
+    """The corners of a view of both rows that shows the margins, at ±unit, too."""
+    low, high = min(values.min(), -1.2 * unit), max(values.max(), 1.2 * unit)
+    pad = 0.06 * (high - low)
+    return np.array([[low - pad, -2.1], [high + pad, 2.1]])
+
+
+def frame_rows(
+    ax: Axes, problem: Problem, values: Array, name: str, unit: float = 1
+) -> None:
+    """Frame one row of points for each class, placed along it by their values."""
+    draw.frame(ax, row_limits(values, unit), [name, "class"], pad=0, equal=False)
+    ax.set_yticks([-1, 1], [style.plain(label) for label in problem.classes.tolist()])
 
 
 def draw_normal(ax: Any, solution: Solution) -> None:
     """w, from the boundary. An arrow that would be too long or short is rescaled."""
     w, b = solution.w, solution.b
-    ends = np.array(
-        [getattr(ax, f"get_{axis}lim")() for axis in "xyz"[: max(len(w), 2)]]
-    )
-    centre, span = ends.mean(axis=1), np.ptp(ends, axis=1)
+    corners = draw.view(ax)
+    centre, span = corners.mean(axis=0), np.ptp(corners, axis=0)
     w = np.pad(w, (0, len(span) - len(w)))
     normal = w * span  # in the unit box
     start = centre - span * normal * (w @ centre + b) / (normal @ normal)
     share = np.linalg.norm(w / span)
-    true_length = 0.08 <= share <= 0.3
+    true_length = 0.08 <= share <= 0.4
     vector = w if true_length else w * 0.15 / share
     if ax.name != "3d":
         start = _roomiest(solution, start, vector, centre, span)

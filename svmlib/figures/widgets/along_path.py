@@ -1,0 +1,107 @@
+"""A slider along the path in C."""
+
+import math
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from svmlib.errors import InputError
+from svmlib.figures import style, views
+from svmlib.figures.geometry import plot
+from svmlib.figures.widgets import panels, svg
+from svmlib.figures.widgets.toy import Control, Toy, require_few, short
+from svmlib.solvers.path import RegularizationPath
+
+STOPS = 120  # spread evenly in log C; every breakpoint is a stop as well
+
+
+class PathSlider(Toy):
+    """`solution` is the optimum at the slider's C."""
+
+    summary = "Interactive figure: slide along the path in C"
+
+    def __init__(self, path: RegularizationPath) -> None:
+        self.path, problem, bends = path, path.problem, path.breakpoints
+        low, high = (bends[0], bends[-1]) if len(bends) else (1, 1)
+        self.prices = np.union1d(np.geomspace(low / 4, high * 4, STOPS), bends)
+        self._bends = np.searchsorted(self.prices, bends)
+        self._margins = np.full(len(self.prices), math.inf)
+        if len(bends):  # without one, w = 0 all along
+            Z = problem.y[:, None] * (problem.X - problem.centre)
+            w = np.array([path.multipliers(C) @ Z for C in self.prices])
+            self._margins = 2 / np.linalg.norm(w, axis=1)
+        self.canvas = None
+        if views.is_planar(problem):
+            self.canvas = svg.Canvas.around(problem.X, problem.feature_names)
+        self._go(len(self.prices) // 2)
+        super().__init__()
+
+    def _go(self, stop: int) -> None:
+        self.stop, self.solution = stop, self.path.at(self.prices[stop])
+
+    def _jump(self, forwards: int) -> None:
+        bends, stop = self._bends, self.stop
+        ahead = bends[bends > stop] if forwards else bends[bends < stop][::-1]
+        if len(ahead):
+            self._go(int(ahead[0]))
+
+    def controls(self) -> list[Control]:
+        price = short(self.prices[self.stop])
+        return [
+            Control("C", "C", self._go, self.stop, len(self.prices), price),
+            Control("jump", "Breakpoint", self._jump, options=["◀ Previous", "Next ▶"]),
+        ]
+
+    def _charts(self) -> tuple[panels.Bars, panels.Trace]:
+        problem, names = self.solution.problem, ("C (dots: breakpoints)", "margin")
+        return (
+            panels.Bars(self.solution.multipliers / problem.C, problem.y, "λ / C", 1),
+            panels.Trace(
+                self.prices, self._margins, names, self.stop, self._bends, True
+            ),
+        )
+
+    def _place(self) -> str:
+        """Where on the path the slider stands."""
+        count, passed = len(self._bends), int((self._bends <= self.stop).sum())
+        if count == 0:
+            return "The path has no breakpoint."
+        if self.stop in self._bends:
+            return f"At breakpoint {passed} of {count}."
+        if passed < count:
+            return f"On the way to breakpoint {passed + 1} of {count}."
+        if self.path.hard_margin_C is None:
+            return "Past the last breakpoint: w no longer moves."
+        return "Past the last breakpoint: this is the hard margin."
+
+    def draw(self) -> dict[str, str]:
+        return panels.solution_scene(self.solution, self.canvas) | {
+            "status": f"<b>{self._place()}</b><br/>{panels.describe(self.solution)}",
+            "side": "".join(chart.svg() for chart in self._charts()),
+        }
+
+    def still(self) -> Figure:
+        fig, ax = panels.triptych(*self._charts())
+        plot(
+            self.solution,
+            ax,
+            legend=False,
+            title=f"C = {short(self.solution.problem.C)}",
+        )
+        style.legend(fig, columns=5)
+        return fig
+
+
+def path_slider(path: RegularizationPath) -> PathSlider:
+    """Slide C along a path from `regularization_path`, of at most 2,000 points.
+
+    The boundary, the multipliers and the margin follow. The figure's `.solution` is
+    the optimum at the slider's C.
+    """
+    if not isinstance(path, RegularizationPath):
+        raise InputError(
+            "path_slider takes the result of svmlib.regularization_path(X, y), "
+            f"not a {type(path).__name__}."
+        )
+    require_few(path.problem)
+    return PathSlider(path)

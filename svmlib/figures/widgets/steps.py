@@ -1,0 +1,191 @@
+"""Step through a solver's record, with the data and the multipliers side by side."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from svmlib.display import listing
+from svmlib.errors import InputError
+from svmlib.figures import primitives as draw
+from svmlib.figures import style, views
+from svmlib.figures.geometry import KIND_LOOKS, MAX_NUMBERED
+from svmlib.figures.widgets import panels, svg
+from svmlib.figures.widgets.toy import Control, Toy, require_few, short
+from svmlib.inputs import Array
+from svmlib.solution import Iterate, Kind, Solution
+from svmlib.tolerances import GAP
+
+FAINT = (
+    1e-3  # an interior point's λ is never 0 or C; so close to either, it is drawn so
+)
+CG_STEPS = {
+    "conjugate": "A conjugate step within the current face.",
+    "wall": "A conjugate step, cut short at a wall of the box.",
+    "projection": "A projected gradient step, which may change the face.",
+}
+
+
+def narrate(iterate: Iterate) -> tuple[str, list[int]]:
+    """What a method did to reach this iterate, and the points that it singled out."""
+    match iterate.details:
+        case {"pair": (i, j), "step": step}:
+            return f"The multipliers of points {i} and {j} move by {short(step)}.", [
+                i,
+                j,
+            ]
+        case {"entered": entered, "left": left, "free": free}:
+            changes = {"In": entered, "Out": left}
+            told = [
+                f"{way}: {listing(who)}. " for way, who in changes.items() if len(who)
+            ]
+            now = listing(sorted(free)) or "empty"
+            return f"{''.join(told)}Working set: {now}.", [*entered, *left]
+        case {"tau": tau}:
+            return f"The complementary products average τ = {short(tau)}.", []
+        case {"kind": kind}:
+            return CG_STEPS[kind], []
+        case {"size": size}:
+            return (
+                f"A gradient step of size {short(size)}, projected to stay feasible.",
+                [],
+            )
+    return "The start: every multiplier is 0.", []
+
+
+class StepThrough(Toy):
+    """`iterate` is the entry of the solution's record that is on show."""
+
+    summary = "Interactive figure: step through a solver's iterates"
+
+    def __init__(self, solution: Solution) -> None:
+        self.solution, self.stop, problem = solution, 0, solution.problem
+        self.canvas = None
+        if views.is_planar(problem):
+            self.canvas = svg.Canvas.around(problem.X, problem.feature_names)
+        self._heights = views.row_heights(
+            problem.y, solution.decision_function(problem.X)
+        )
+        super().__init__()
+
+    @property
+    def iterate(self) -> Iterate:
+        """Where the method stands."""
+        return self.solution.record[self.stop]
+
+    def controls(self) -> list[Control]:
+        count = len(self.solution.record)
+
+        def go(stop: int) -> None:
+            self.stop = min(max(stop, 0), count - 1)
+
+        def step(forwards: int) -> None:
+            go(self.stop + (1 if forwards else -1))
+
+        text = f"{self.iterate.iteration} of {self.solution.record[-1].iteration}"
+        return [
+            Control("iteration", "Iteration", go, self.stop, count, text),
+            Control("step", "", step, options=["◀ Back", "Step ▶"]),
+        ]
+
+    def _f(self, iterate: Iterate) -> Callable[[Array], Array]:
+        if self.solution.problem.kernel is None:
+            return lambda X: X @ iterate.w + iterate.b
+        lam = iterate.multipliers.copy()
+        return replace(self.solution, multipliers=lam, b=iterate.b).decision_function
+
+    def _spots(self, iterate: Iterate) -> Array:
+        X = self.solution.problem.X
+        return (
+            X if self.canvas else np.column_stack([self._f(iterate)(X), self._heights])
+        )
+
+    def _looks(self, iterate: Iterate) -> Array:
+        """Each point's ring: none at λ = 0, white in between, yellow at C."""
+        lam, bounds = iterate.multipliers, self.solution.problem.bounds
+        faint = FAINT if self.solution.method == "interior-point" else 0
+        ring = np.where(lam >= (1 - faint) * bounds, "INSIDE", "FREE")
+        return np.where(lam > faint * lam.max(), ring, "OUTSIDE")
+
+    def _charts(self, stop: int) -> tuple[panels.Bars, panels.Trace]:
+        record, optimal = self.solution.record, self.solution.multipliers
+        lam = record[stop].multipliers
+        top = max(1.2 * optimal.max(), lam.max()) or 1
+        iterations = np.array([iterate.iteration for iterate in record])
+        gaps = np.array([max(iterate.gap, GAP) for iterate in record])
+        dots = np.arange(len(record) if len(record) <= 40 else 0)
+        return (
+            panels.Bars(lam, self.solution.problem.y, "λ", top, optimal),
+            panels.Trace(iterations, gaps, ("iteration", "relative gap"), stop, dots),
+        )
+
+    def draw(self) -> dict[str, str]:
+        iterate, problem = self.iterate, self.solution.problem
+        spots, (story, moved) = self._spots(iterate), narrate(iterate)
+        canvas = self.canvas or panels.rows_canvas(spots[:, 0])
+        if self.canvas and problem.kernel is None:
+            canvas.margins(iterate.w, iterate.b)
+        elif self.canvas:
+            canvas.contours(self._f(iterate))
+        canvas.rings(spots, self._looks(iterate).tolist())
+        canvas.markers(spots[moved], "moved", 2.1 * svg.radius(problem.n) + 4)
+        canvas.points(spots, problem.y)
+        entries = [*panels.LINES, ("FREE", "λ > 0"), ("mark", "optimal λ")]
+        entries += [("INSIDE", "λ = C")] * (not problem.is_hard)
+        entries += [("moved", "picked in this step")] * bool(moved)
+        gap = f"≤ {GAP:g}" if iterate.gap <= GAP else short(iterate.gap)
+        return {
+            "status": f"<b>{self.solution.method}.</b> {story}<br/>"
+            f"dual {short(iterate.dual)} ≤ optimum {short(self.solution.objective)} ≤ "
+            f"primal {short(iterate.primal)} · relative gap {gap}",
+            "picture": canvas.render("The points and the iterate's boundary"),
+            "side": "".join(chart.svg() for chart in self._charts(self.stop)),
+            "key": svg.key(problem.classes, *entries),
+        }
+
+    def still(self) -> Figure:
+        record, problem = self.solution.record, self.solution.problem
+        stop = self.stop or min(
+            2 * len(record) // 3, 20
+        )  # the start has nothing to show
+        iterate, spots = record[stop], self._spots(record[stop])
+        fig, ax = panels.triptych(*self._charts(stop))
+        if self.canvas is None:
+            views.frame_rows(ax, problem, spots[:, 0], "f(x)")
+            draw.draw_margins(ax, [1, 0], 0)
+        else:
+            draw.frame(ax, spots, problem.feature_names)
+            if problem.kernel is not None:
+                views.contours(ax, *views.on_grid(self._f(iterate), draw.view(ax), 160))
+            elif np.any(iterate.w):
+                draw.draw_margins(ax, iterate.w, iterate.b)
+        draw.draw_points(ax, spots, problem.y, draw.class_names(problem.classes))
+        looks = self._looks(iterate)
+        for kind, meaning in (Kind.FREE, "λ > 0"), (Kind.INSIDE, "λ = C"):
+            if kind.name in looks:
+                chosen = spots[looks == kind.name]
+                draw.ring_points(
+                    ax, chosen, problem.n, label=meaning, **KIND_LOOKS[kind]
+                )
+        if problem.n <= MAX_NUMBERED:
+            draw.number_points(ax, spots)
+        style.label(ax, title=f"{self.solution.method}, iteration {iterate.iteration}")
+        style.legend(fig, columns=7)
+        return fig
+
+
+def step_through(solution: Solution) -> StepThrough:
+    """Step through the iterates of ``solve(problem, method, record=True)``.
+
+    The data and the iterate's boundary are on the left; the multipliers and the
+    duality gap are on the right. Points that do not have two features are placed by
+    their value of f. There may be at most 2,000.
+    """
+    if not isinstance(solution, Solution) or not solution.record:
+        raise InputError(
+            "step_through needs a solution with its iterates: use "
+            "svmlib.solve(problem, method, record=True), with C > 0."
+        )
+    require_few(solution.problem)
+    return StepThrough(solution)
