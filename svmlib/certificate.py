@@ -24,7 +24,7 @@ def relative_gap(primal: float, dual: float) -> float:
 
 
 def movable(problem: Problem, multipliers: Array) -> tuple[Array, Array]:
-    """Masks of the points whose λᵢyᵢ has room to rise, and of those where it can fall."""
+    """Two masks: where λᵢyᵢ has room to rise, and where it has room to fall."""
     above, below, positive = (
         multipliers > 0,
         multipliers < problem.bounds,
@@ -67,7 +67,7 @@ def examine(gram: Gram, normal: Array, b: float, multipliers: Array) -> Certific
         scores = gram.scores(normal)
         square, blur = float(normal @ scores), 0.0
     else:
-        scores, square = problem.X @ normal, float(normal @ normal)
+        scores, square = gram.X @ normal, float(normal @ normal)
         blur = (ROUNDING * multipliers @ np.sqrt(gram.diagonal)) ** 2
     margins = y * (scores + b)
     noise = gram.noise(normal) + ROUNDING * abs(b)
@@ -77,8 +77,11 @@ def examine(gram: Gram, normal: Array, b: float, multipliers: Array) -> Certific
         and (multipliers <= bounds).all()
         and abs(signed.sum()) <= TIE * multipliers.sum()
     )
+    blur += 2 * multipliers @ np.minimum(noise, COARSEST)
     if problem.is_hard:
         feasible = feasible and (shortfall <= ON_MARGIN + noise).all()
+    else:
+        blur += bounds @ np.where(shortfall <= noise, shortfall, 0)
     return Certificate(
         margins,
         noise,
@@ -86,7 +89,7 @@ def examine(gram: Gram, normal: Array, b: float, multipliers: Array) -> Certific
         primal=square / 2 + (0.0 if problem.is_hard else float(bounds @ shortfall)),
         dual=float(multipliers.sum()) - gram.square(signed) / 2,
         feasible=bool(feasible),
-        allowance=float(2 * multipliers @ np.minimum(noise, COARSEST) + blur),
+        allowance=float(blur),
     )
 
 
@@ -97,7 +100,7 @@ def certify(
     method: str,
     record: tuple[Iterate, ...] = (),
 ) -> Solution:
-    """The `Solution` with these multipliers and this w, or an error if there is none."""
+    """The `Solution` with these multipliers and this w, if they are optimal."""
     problem = gram.problem
     normal = problem.y * multipliers if w is None else w
     low, high = _bias_interval(gram, normal, multipliers)
@@ -108,9 +111,9 @@ def certify(
     # hyperplane by as much puts such points back on the right side.
     below = multipliers < problem.bounds
     if proof.gap > TIE and not problem.is_hard and (w is not None or below.all()):
-        short = (1 - proof.margins + proof.noise)[below].max(initial=0)
+        short = (1 - proof.margins + 2 * proof.noise)[below].max(initial=0)
         stretch = 1 + min(short, COARSEST)
-        lam = multipliers * (stretch if w is None else 1)
+        lam = multipliers * (stretch if below.all() else 1)
         stretched = examine(gram, stretch * normal, stretch * b, lam)
         if stretched.feasible and stretched.gap < proof.gap / 2:
             proof, multipliers, w = stretched, lam, None if w is None else stretch * w
@@ -156,7 +159,7 @@ def _bias_interval(
     if isinstance(gram, KernelGram):
         wanted, shift = problem.y - gram.scores(normal), 0.0
     else:
-        wanted, shift = problem.y - gram.points @ normal, problem.centre @ normal
+        wanted, shift = problem.y - gram.points @ normal, gram.centre @ normal
     rise, fall = movable(problem, multipliers)
     if (rise & fall).any():
         low = high = wanted[rise & fall].mean()

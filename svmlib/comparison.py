@@ -8,7 +8,7 @@ import numpy as np
 from svmlib.certificate import examine
 from svmlib.display import Displayed, Table, number, vector
 from svmlib.errors import InputError
-from svmlib.gram import gram_of
+from svmlib.gram import KernelGram, gram_of
 from svmlib.problem import Problem
 from svmlib.solution import describe_gap
 from svmlib.tolerances import GAP, KKT
@@ -51,7 +51,8 @@ class Comparison(Displayed):
         blocks: list[str | Table] = [
             f"Primal and dual {verdict}.",
             Table(("", "primal", "dual"), rows),
-            f"Relative gap between the primal's (w, b) and the dual's λ: {describe_gap(self.gap)}.",
+            "Relative gap between the primal's (w, b) and the dual's λ: "
+            f"{describe_gap(self.gap)}.",
         ]
         if self.ok and not self.same_multipliers:
             blocks.append(
@@ -71,9 +72,10 @@ def compare(primal: Any, dual: Any) -> Comparison:
     first, second = primal.approximate(), dual.approximate()
     problem = first.problem
     _check_same_data(problem, second.problem)
-    gram, linear = gram_of(problem), problem.kernel is None
+    linear = first._w is not None and second._w is not None
+    gram = gram_of(problem) if linear else KernelGram(problem)
     normal, other = (
-        s.w if linear else problem.y * s.multipliers for s in (first, second)
+        s._w if linear else problem.y * s.multipliers for s in (first, second)
     )
     proof = examine(gram, normal, first.b, second.multipliers)
     margins = problem.y * second.decision_function(problem.X)

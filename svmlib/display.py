@@ -12,8 +12,10 @@ MAX_SHOWN = 8  # entries of a vector or list
 
 def number(value: Any, scale: float = 0.0) -> str:
     """Six digits, or a fraction; what is rounding noise beside `scale` shows as 0."""
-    if isinstance(value, Rational) and len(str(value)) <= 24:
-        return str(value)
+    if isinstance(value, Rational):
+        digits = int(value.numerator) * int(value.denominator)
+        if abs(digits) < 10**22:
+            return str(value)
     value = float(value)
     if math.isinf(value):
         return "∞" if value > 0 else "-∞"
@@ -37,7 +39,7 @@ def vector(values: Iterable[Any]) -> str:
     return f"({listing(number(v, scale) for v in values)})"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Table:
     """Rows of text under a header, which may be empty."""
 
@@ -62,6 +64,16 @@ class Table:
         head = f"<thead>{row(self.header, 'th')}</thead>" if self.header else ""
         body = "".join(row(cells, "td") for cells in self.rows)
         return f"<table>{head}<tbody>{body}</tbody></table>"
+
+    def __repr__(self) -> str:
+        return self.text()
+
+    def _repr_html_(self) -> str:
+        return _without_maths(self.html())
+
+
+def _without_maths(markup: str) -> str:
+    return f'<div class="svmlib tex2jax_ignore mathjax_ignore">{markup}</div>'
 
 
 def escape(text: Any) -> str:
@@ -88,6 +100,4 @@ class Displayed:
             else:
                 text = escape(block)
                 parts.append(f"<p>{text}</p>" if parts else f"<p><b>{text}</b></p>")
-        return (
-            f'<div class="svmlib tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
-        )
+        return _without_maths("".join(parts))

@@ -42,8 +42,8 @@ class NotSeparableError(SVMError):
         """The point in both hulls; None with a kernel, where it is in feature space."""
         if self.problem.kernel is not None:
             return None
-        weights = [float(weight) / 2 for weight in self.witness]
-        return weights @ self.problem.X
+        exact = self.witness.dtype == object
+        return self.witness @ (self.problem.exact.X if exact else self.problem.X) / 2
 
     def __str__(self) -> str:
         where = "" if self.problem.kernel is None else " in the kernel's feature space"

@@ -16,11 +16,17 @@ from svmlib.tolerances import CACHE_BYTES, RANK, ROUNDING
 
 
 class LinearGram:
-    """K = XXᵀ, for X moved to the origin. That changes b, but neither w nor λ."""
+    """K = XXᵀ, for X moved to the origin. That changes b, but neither w nor λ.
 
-    def __init__(self, problem: Problem) -> None:
-        self.problem = problem
-        self.points = problem.X - problem.centre
+    X is the problem's points, or their images in a kernel's feature space.
+    """
+
+    def __init__(self, problem: Problem, X: Array) -> None:
+        self.problem, self.X = problem, X
+        sample = np.sort(X[:: 1 + len(X) // 1000], axis=0)
+        self.centre = sample[len(sample) // 2]  # A median keeps whole numbers whole.
+        self.points = X - self.centre
+        self._is_wide = X.shape[1] > len(X)
 
     @cached_property
     def diagonal(self) -> Array:
@@ -42,13 +48,11 @@ class LinearGram:
 
     def noise(self, w: Array) -> Array:
         """How far rounding may move each wᵀxᵢ."""
-        return ROUNDING * (np.abs(self.problem.X) @ np.abs(w))
+        return ROUNDING * (np.abs(self.X) @ np.abs(w))
 
     def column_sizes(self, points: Array) -> Array:
         """A unit for each feature, in which the data's own rounding is below RANK."""
-        size = np.abs(points).max(axis=0) + ROUNDING / RANK * np.abs(
-            self.problem.centre
-        )
+        size = np.abs(points).max(axis=0) + ROUNDING / RANK * np.abs(self.centre)
         return np.where(size > 0, size, 1.0)
 
     @cached_property
@@ -59,26 +63,30 @@ class LinearGram:
     @property
     def features(self) -> Array:
         """A table F with K = FFᵀ, and no more columns than rows."""
-        return self.points if self.problem.d <= self.problem.n else self._narrowed[1]
+        return self._narrowed[1] if self._is_wide else self.points
 
     def widen(self, w: Array) -> Array:
         """A normal for `features`, as a normal for the points."""
-        return w if self.problem.d <= self.problem.n else self._narrowed[0] @ w
+        return self._narrowed[0] @ w if self._is_wide else w
 
 
 class KernelGram:
     """K for a kernel: whole if it is stored or asked for, and otherwise row by row."""
 
-    def __init__(self, problem: Problem, whole: bool = False) -> None:
+    def __init__(self, problem: Problem) -> None:
         assert problem.kernel is not None
         self.problem, self.kernel = problem, problem.kernel
-        self.matrix = problem.K if whole else problem.stored_kernel
+        self.matrix = problem.stored_kernel
         self._last: tuple[Array, Array] | None = None
         if self.matrix is None:
             capacity = min(problem.n, max(2, CACHE_BYTES // (8 * problem.n)))
             self._table = self.kernel.against(problem.X)
             self._cache = np.empty((capacity, problem.n))
             self._slots: OrderedDict[int, int] = OrderedDict()  # oldest use first
+
+    def form(self) -> None:
+        """Form the whole matrix, for a method that needs all of it at each step."""
+        self.matrix = self.problem.K
 
     @cached_property
     def diagonal(self) -> Array:
@@ -130,20 +138,22 @@ class KernelGram:
     @cached_property
     def features(self) -> Array:
         """A table F whose inner products FFᵀ are K, once it is moved to the origin."""
-        points = self.kernel.features(self.problem.X)
-        if points is None or points.shape[1] > len(points):
-            K = self.problem.K if self.matrix is None else self.matrix
-            root, order = square_root(K, self.diagonal.max())
-            points = root[np.argsort(order)]
+        K = self.problem.K if self.matrix is None else self.matrix
+        root, order = square_root(K, self.diagonal.max())
+        points = root[np.argsort(order)]
         return points - points.mean(axis=0)
 
 
 Gram = LinearGram | KernelGram
 
 
-def gram_of(problem: Problem, whole: bool = False) -> Gram:
-    """The problem's `Gram`; `whole` forms a kernel's n-by-n matrix at once."""
-    return LinearGram(problem) if problem.kernel is None else KernelGram(problem, whole)
+def gram_of(problem: Problem) -> Gram:
+    """The problem's `Gram`: a linear one wherever the features can be written down.
+
+    Features keep twice the digits that their inner products do.
+    """
+    X = problem.X if problem.kernel is None else problem.kernel.features(problem.X)
+    return KernelGram(problem) if X is None else LinearGram(problem, X)
 
 
 def square_root(K: Array, size: float) -> tuple[Array, Array]:

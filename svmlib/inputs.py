@@ -38,8 +38,12 @@ def as_array(values: Any, name: str) -> Array:
             f"Row {odd} of {name} has {lengths[odd]} values, "
             f"but row 0 has {lengths[0]}."
         ) from None
-    # numpy makes text of every entry if one is text, which would hide the culprit.
-    return np.asarray(values, dtype=object) if array.dtype.kind in "US" else array
+    # numpy makes text of a whole list if one entry is text, which would hide the
+    # culprit; and floats of a mixed list, which would round its long integers.
+    rounded = isinstance(values, list | tuple) and array.dtype.kind == "f"
+    if array.dtype.kind in "US" or (rounded and (np.abs(array) >= 2**53).any()):
+        return np.asarray(values, dtype=object)
+    return array
 
 
 def as_floats(values: Any, name: str) -> Array:
@@ -55,7 +59,7 @@ def as_floats(values: Any, name: str) -> Array:
         shown = repr(value) if isinstance(value, str) else str(value)
         shown = {"nan": "NaN", "inf": "infinity", "-inf": "-infinity"}.get(shown, shown)
         raise InputError(
-            f"{name} holds {shown}{_place(index)}, where a finite real number is needed."
+            f"{name} holds {shown}{_place(index)}, but needs finite real numbers."
         )
     return floats
 
@@ -121,6 +125,8 @@ def as_signs(labels: Any, n: int) -> tuple[Array, Array]:
     except TypeError:
         kinds = ", ".join(sorted({type(label).__name__ for label in array}))
         raise InputError(f"y mixes labels that cannot be sorted: {kinds}.") from None
+    if all(isinstance(label, str) for label in classes):
+        classes = classes.astype(str)
     listed = ", ".join(map(repr, classes[:6].tolist())) + ", ..." * (len(classes) > 6)
     if len(classes) == 1:
         raise InputError(f"y has only one class, {listed}; an SVM needs two classes.")
@@ -134,7 +140,7 @@ def as_signs(labels: Any, n: int) -> tuple[Array, Array]:
 
 def _is_missing(label: Any) -> bool:
     try:
-        return label is None or bool(label != label)
+        return label is None or bool(label != label or label in (math.inf, -math.inf))
     except TypeError:  # pandas.NA has no truth value
         return True
 

@@ -22,7 +22,12 @@ from svmlib.inputs import (
     as_fraction,
     as_number,
 )
-from svmlib.tolerances import BLOCK_VALUES, INDEFINITE, MAX_EXPLICIT_FEATURES
+from svmlib.tolerances import (
+    BLOCK_VALUES,
+    INDEFINITE,
+    MAX_EXPLICIT_FEATURES,
+    MAX_VALUES,
+)
 
 
 class Kernel:
@@ -38,7 +43,7 @@ class Kernel:
 
     def combine(self, A: Array, B: Array, weights: Array) -> Array:
         """k(A, B) @ weights, a block of rows at a time so that memory stays small."""
-        total = np.zeros(len(A))
+        total = np.zeros((len(A), *weights.shape[1:]))
         if len(B):
             table, height = self.against(B), max(1, BLOCK_VALUES // len(B))
             for top in range(0, len(A), height):
@@ -83,7 +88,9 @@ class Polynomial(Kernel):
     def features(self, X: Array) -> Array | None:
         """One column per monomial, weighted as the multinomial theorem says."""
         width = math.comb(X.shape[1] + self.degree, self.degree)
-        if self.coef0 < 0 or width > MAX_EXPLICIT_FEATURES:
+        if self.coef0 < 0 or width > min(
+            MAX_EXPLICIT_FEATURES, MAX_VALUES / max(1, len(X))
+        ):
             return None
         constant = np.full(len(X), math.sqrt(self.coef0))
         base = np.column_stack([constant, math.sqrt(self.gamma) * X])
@@ -145,11 +152,13 @@ class Function(Kernel):
         A, B, k = np.asarray(A, float), np.asarray(B, float), self.function
         values = [[k(a, b) for b in B] for a in A] if self.pairwise else k(A, B)
         table = as_floats(values, "The kernel's table of values")
+        if self.pairwise and table.size == len(A) * len(B):
+            return table.reshape(len(A), len(B))
         if table.shape != (len(A), len(B)):
             raise InputError(
-                f"The kernel gave shape {table.shape} for {len(A)} and {len(B)} points. "
-                "It must give one number for two points, or an m-by-n table for "
-                "tables of m and n points."
+                f"The kernel gave shape {table.shape} for {len(A)} and {len(B)} "
+                "points. It must give one number for two points, or an m-by-n "
+                "table for tables of m and n points."
             )
         return table
 
@@ -171,7 +180,7 @@ def as_kernel(kernel: Any, X: Array) -> Kernel | None:
     # Tables whose heights differ from each other and from d give a function of two
     # points no way to return the right shape by accident.
     d = X.shape[1]
-    A, B = X[[0] * (d + 1)], X[[0] * (d + 2)]
+    A, B = X[[0] * (2 if d > 3 else 4)], X[[0] * (3 if d > 3 else 5)]
     try:
         pairwise = np.shape(kernel(A, B)) != (len(A), len(B))
     except (ValueError, TypeError, IndexError):
@@ -179,9 +188,9 @@ def as_kernel(kernel: Any, X: Array) -> Kernel | None:
     return Function(kernel, pairwise)
 
 
-def checked_matrix(K: Array, precision: float) -> Array:
+def checked_matrix(K: Array) -> Array:
     """K made exactly symmetric, if it is a kernel matrix but for rounding."""
-    allowed = max(INDEFINITE, 4 * precision) * np.linalg.norm(K)
+    allowed = INDEFINITE * np.linalg.norm(K)
     i, j = np.unravel_index(np.abs(K - K.T).argmax(), K.shape)
     if abs(K[i, j] - K[j, i]) > allowed:
         raise InputError(
@@ -195,8 +204,8 @@ def checked_matrix(K: Array, precision: float) -> Array:
         lowest = linalg.eigvalsh(K, subset_by_index=[0, 0])[0]
         raise InputError(
             "The kernel is not positive semidefinite: its matrix on these points has "
-            f"the eigenvalue {lowest:.6g}. It is then no inner product, and the dual "
-            "is not concave."
+            f"the eigenvalue {lowest:.6g}, more than rounding to seven digits explains. "
+            "It is then no inner product, and the dual is not concave."
         ) from None
     return K
 

@@ -8,7 +8,7 @@ import numpy as np
 from svmlib import inputs
 from svmlib.display import Displayed, Table, listing, number
 from svmlib.errors import InputError
-from svmlib.gram import gram_of
+from svmlib.gram import KernelGram, LinearGram
 from svmlib.inputs import Array
 from svmlib.problem import Problem
 from svmlib.solution import Kind, kind_of
@@ -137,16 +137,20 @@ def check_kkt(
     tol: Any = 0 if exact else tolerance
     signed, bounds = data.y * lam, data.bounds
     total = np.abs(lam).sum()
+    gram = (
+        LinearGram(problem, problem.X)
+        if problem.kernel is None
+        else KernelGram(problem)
+    )
 
     if problem.kernel is None:
         scores, square = data.X @ w, w @ w
     else:
-        scores = data.gram() @ signed if exact else gram_of(problem).scores(signed)
+        scores = data.gram() @ signed if exact else gram.scores(signed)
         square = signed @ scores
     margins = data.y * (scores + b)
     off, small = 0, 0  # how far a margin may be from 1, and a multiplier from 0
     if not exact:
-        gram = gram_of(problem)
         normal = w if problem.kernel is None else signed
         off = tol + 4 * (gram.noise(normal) + ROUNDING * abs(b))
         small = tol * min(
@@ -165,9 +169,9 @@ def check_kkt(
         Condition("stationarity in b", "Σ λᵢyᵢ = 0", abs(signed.sum()), balanced),
         each("dual feasibility", "λᵢ ≥ 0", lam, lam < -small),
     ]
-    if problem.kernel is None:
+    if isinstance(gram, LinearGram):
         # Where Σ λᵢyᵢ = 0 the origin is free, and a near one keeps more digits.
-        X = data.X - problem.centre if balanced and not exact else data.X
+        X = gram.points if balanced and not exact else data.X
         residuals = np.abs(w - signed @ X)
         blur = (
             0 if exact else 4 * ROUNDING * np.abs(lam) @ np.abs(problem.X).max(axis=1)

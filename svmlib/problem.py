@@ -14,7 +14,7 @@ from svmlib import inputs, kernels
 from svmlib.display import number
 from svmlib.errors import InputError, TooLargeError
 from svmlib.inputs import Array
-from svmlib.tolerances import EPS, MAX_STORED_KERNEL
+from svmlib.tolerances import MAX_STORED_KERNEL
 
 
 class Problem:
@@ -80,7 +80,7 @@ class Problem:
             classes=classes,
             kernel=kernel,
             feature_names=_names(X, feature_names, points.shape[1]),
-            stored_kernel=_stored_kernel(kernel, points, given.dtype),
+            stored_kernel=_stored_kernel(kernel, points),
             _given_X=points if given.dtype == float else given.copy(),
             _given_weights=weights,
         )
@@ -146,12 +146,6 @@ class Problem:
     def Q(self) -> Array:
         """The dual's matrix, with entries yᵢ yⱼ k(xᵢ, xⱼ)."""
         return self.y[:, None] * self.K * self.y + 0.0
-
-    @cached_property
-    def centre(self) -> Array:
-        """A point amid the data. It is a median, so that whole numbers stay whole."""
-        sample = np.sort(self.X[:: 1 + self.n // 1000], axis=0)
-        return sample[len(sample) // 2]
 
     @property
     def is_rational(self) -> bool:
@@ -268,9 +262,7 @@ def require_problem(problem: Any) -> None:
 def _table(X: Any) -> Array:
     table = inputs.as_array(X, "X")
     if table.ndim not in (1, 2):
-        raise InputError(
-            f"X must be a table with one point per row, but has {table.ndim} dimensions."
-        )
+        raise InputError(f"X needs one point per row, but has {table.ndim} dimensions.")
     if table.size == 0:
         raise InputError(f"X has no {'rows' if len(table) == 0 else 'features'}.")
     return table.reshape(len(table), -1)
@@ -295,8 +287,8 @@ def _check_storable(n: int) -> None:
         )
 
 
-def _stored_kernel(kernel: kernels.Kernel | None, X: Array, dtype: Any) -> Array | None:
-    """The kernel matrix, checked, unless theory says that it is positive semidefinite."""
+def _stored_kernel(kernel: kernels.Kernel | None, X: Array) -> Array | None:
+    """The kernel matrix, checked, unless theory vouches for it."""
     if kernel is None or isinstance(kernel, kernels.RBF):
         return None
     if isinstance(kernel, kernels.Polynomial):
@@ -306,7 +298,7 @@ def _stored_kernel(kernel: kernels.Kernel | None, X: Array, dtype: Any) -> Array
             return None
     _check_storable(len(X))
     if not isinstance(kernel, kernels.Precomputed):
-        return kernels.checked_matrix(kernel(X, X), EPS)
+        return kernels.checked_matrix(kernel(X, X))
     if X.shape[0] != X.shape[1]:
         raise InputError(f"A precomputed kernel matrix is square, not {X.shape}.")
-    return kernels.checked_matrix(X, np.finfo(dtype).eps if dtype.kind == "f" else EPS)
+    return kernels.checked_matrix(X)

@@ -13,7 +13,7 @@ from svmlib.display import Displayed, Table, listing, number, vector
 from svmlib.errors import NoWeightVectorError
 from svmlib.inputs import Array
 from svmlib.problem import Problem
-from svmlib.tolerances import GAP
+from svmlib.tolerances import BLOCK_VALUES, GAP
 
 
 class Kind(StrEnum):
@@ -45,7 +45,7 @@ class Iterate:
 
     `primal` is the objective at (w, b), scaled to be feasible under a hard margin,
     `dual` the objective at the multipliers, and `gap` their relative difference.
-    `w` is None with a kernel. `details` holds the method's own variables.
+    With a kernel, `w` is in feature space or None. `details` holds the method's own variables.
     """
 
     iteration: int
@@ -72,6 +72,7 @@ class Solution(Displayed):
         objective: ½‖w‖² + C Σ ξᵢ.
         dual_objective: Σ λᵢ - ½ λᵀQλ.
         gap: The difference of the two objectives, as a share of the first.
+        iterations: The steps that the method took, without the finish.
         record: The method's iterates, if they were asked for.
     """
 
@@ -86,9 +87,10 @@ class Solution(Displayed):
     dual_objective: float
     gap: float
     record: tuple[Iterate, ...]
-    _w: Array | None
+    _w: Array | None  # in feature space, if there is a kernel
     _margins: Array  # y f(x) for each training point
     _tolerance: float  # within which a margin equals 1
+    iterations: int = field(default=0, kw_only=True)
 
     def __post_init__(self) -> None:
         for array in self.multipliers, self.slack, self._w:
@@ -98,10 +100,10 @@ class Solution(Displayed):
     @property
     def w(self) -> Array:
         """The normal of the hyperplane."""
-        if self._w is None:
+        if self._w is None or self.problem.kernel is not None:
             raise NoWeightVectorError(
                 "With a kernel there is no w to show: w = Σ λᵢyᵢφ(xᵢ) lives in the "
-                "kernel's feature space, which is never formed and may be infinite. "
+                "kernel's feature space, which can have infinitely many dimensions. "
                 "Use .decision_function(X), .multipliers or .margin."
             )
         return self._w
@@ -123,6 +125,12 @@ class Solution(Displayed):
         points = inputs.as_floats(problem.new_points(X), "X")
         if problem.kernel is None:
             return points @ self.w + self.b
+        if self._w is not None:
+            blocks = np.array_split(
+                points, 1 + len(points) * len(self._w) // BLOCK_VALUES
+            )
+            images = map(problem.kernel.features, blocks)
+            return np.concatenate([image @ self._w for image in images]) + self.b
         signed = (self.multipliers * problem.y)[support]
         if isinstance(problem.kernel, kernels.Precomputed):
             return points[:, support] @ signed + self.b
@@ -141,7 +149,7 @@ class Solution(Displayed):
         bias = number(self.b, scale=1)
         if low < high:
             bias += f", or any in [{number(low, 1)}, {number(high, 1)}]"
-        rows = [] if self._w is None else [("w", vector(self._w))]
+        rows = [("w", vector(self.w))] if self.problem.kernel is None else []
         rows += [
             ("b", bias),
             ("margin 2/‖w‖", number(self.margin)),

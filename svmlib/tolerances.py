@@ -14,7 +14,7 @@ KKT = 1e-7  # how far check_kkt and compare let a condition be off
 ON_MARGIN = 1e-9  # a point with y f(x) this close to 1 is said to be on the margin
 TIE = 1e-11  # two numbers this close are equal when a solver must choose
 RANK = 1e-13  # a direction this much thinner than the data is flat
-INDEFINITE = 1e-10  # an eigenvalue of a kernel matrix may be this far below zero
+INDEFINITE = 1e-7  # a kernel matrix may miss being one by float32's rounding
 COARSEST = 1e-4  # no answer is given if rounding moves y f(x) by more than this
 
 MAX_VALUES = 100_000_000  # rows times features
@@ -25,6 +25,6 @@ MAX_CVXPY_KERNEL_ROWS = 2_000  # rows, for cvxpy with a kernel
 MAX_SLOW_METHOD_ROWS = 20_000  # rows, for active set and the gradient methods
 MAX_CVXPY_VALUES = 5_000_000  # rows times features, for cvxpy
 MAX_SMO_ROWS = 100_000  # rows, for SMO
-MAX_EXPLICIT_FEATURES = 1_000  # a polynomial kernel is expanded up to this width
+MAX_EXPLICIT_FEATURES = 500  # a polynomial kernel is expanded up to this width
 CACHE_BYTES = 800_000_000  # kernel rows kept by one solve
 BLOCK_VALUES = 1_000_000  # kernel values computed at one time

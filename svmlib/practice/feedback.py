@@ -58,7 +58,7 @@ class Feedback(Displayed):
 
 
 def exercise(name: str) -> Callable[[Check], Check]:
-    """Register a check. It returns a remark for a right answer, or fails an `expect`."""
+    """Register a check. It returns a remark on a right answer, or fails `expect`."""
 
     def register(check: Check) -> Check:
         CHECKS[name] = check

@@ -11,7 +11,7 @@ import numpy as np
 
 from svmlib.gram import Gram
 from svmlib.solvers.box import advance, is_free, project
-from svmlib.solvers.gradient_projection import first_size, level_gradient, next_size
+from svmlib.solvers.gradient_projection import first_size, level_gradient
 from svmlib.solvers.loop import State
 
 
@@ -49,7 +49,9 @@ def conjugate_gradient(gram: Gram) -> Iterator[State]:
             return
         details = {"direction": direction, "length": length}
         if kind == "projection":
-            details["size"], size = size, next_size(size, direction, curvature)
+            # The next size is the inverse of this curvature, within reason.
+            details["size"], square = size, float(direction @ direction)
+            size = square / max(curvature, square / (1000 * size))
         elif not np.array_equal(is_free(lam, bounds), free):
             kind = "wall"
         scores = gram.scores(y * lam)

@@ -51,7 +51,7 @@ def _linear_step(gram: LinearGram, signed: Array, free: Array) -> Step:
         return np.zeros_like(v) if (np.abs(v) <= noise).all() else v
 
     if not len(free):
-        return Step(np.zeros(0), w=denoised(pull, np.abs(gram.problem.centre)))
+        return Step(np.zeros(0), w=denoised(pull, np.abs(gram.centre)))
     mean, labels = gram.points[free].mean(axis=0), gram.problem.y[free]
     points, targets = gram.points[free] - mean, labels - labels.mean()
     span = _span(points / gram.column_sizes(gram.points[free]))
@@ -68,7 +68,7 @@ def _linear_step(gram: LinearGram, signed: Array, free: Array) -> Step:
     w = np.zeros_like(pull)
     if Q.shape[1] < len(w):
         w = pull - Q @ (Q.T @ pull)
-        w = denoised(w - Q @ (Q.T @ w), np.abs(mean) + np.abs(gram.problem.centre))
+        w = denoised(w - Q @ (Q.T @ w), np.abs(mean) + np.abs(gram.centre))
     change = np.full(len(free), -signed.sum() / len(free))
     for _ in range(2):  # The second pass removes the first one's rounding error.
         w = w + Q @ solve_triangular(R, span.T @ (targets - points @ w), trans="T")
@@ -101,7 +101,7 @@ def _kernel_step(gram: KernelGram, signed: Array, free: Array) -> Step:
 
 
 def _span(points: Array) -> Array:
-    """An orthonormal basis for the columns of `points`, without their flat directions."""
+    """An orthonormal basis for the columns, without their flat directions."""
     Q, R, _ = qr(points, mode="economic", pivoting=True)
     rank = np.count_nonzero(np.abs(R.diagonal()) > RANK * np.sqrt(len(points)))
     Q = Q[:, : min(rank, len(points) - 1)]
@@ -109,7 +109,7 @@ def _span(points: Array) -> Array:
 
 
 def _outside(span: Array, targets: Array, floor: float = 0) -> Array | None:
-    """The part of the centred `targets` that no hyperplane can meet, if there is any."""
+    """The part of the centred `targets` that no hyperplane can meet, if any."""
     if span.shape[1] == len(targets) - 1:
         return None
     rest = targets - span @ (span.T @ targets)

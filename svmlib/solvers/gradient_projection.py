@@ -1,13 +1,12 @@
 """Gradient projection, on the dual: step uphill, and return to the feasible set.
 
-    λ ← project(λ + t ∇D(λ)),   ∇D(λ) = 1 - Qλ
+    v = λ + momentum (λ - previous λ),   next λ = project(v + t ∇D(v)),   ∇D(v) = 1 - Qv
 
-The step size t is Barzilai and Borwein's, the inverse of the curvature that the last
-step met. Such steps may lower D for a while, which is what breaks the zigzag. One that
-would take D below its last few values is cut back to the best point along it.
+The size t is halved until it is at most the inverse of the curvature along the step.
+Nesterov's momentum carries the iterates down a long valley, where plain steps would
+zigzag. It is dropped whenever the gradient starts to push back.
 """
 
-from collections import deque
 from collections.abc import Iterator
 
 import numpy as np
@@ -16,34 +15,39 @@ from svmlib.gram import Gram
 from svmlib.inputs import Array
 from svmlib.solvers.box import is_free, project
 from svmlib.solvers.loop import State
+from svmlib.tolerances import EPS
 
-MEMORY = 10  # values of D that a step is compared with
+GROWTH = 1.1  # each step first tries a size this much above the last
 
 
 def gradient_projection(gram: Gram) -> Iterator[State]:
-    """Iterates from λ = 0. Their details are the `size` t and the `share` taken."""
+    """Iterates from λ = 0. Their details are the step's `size` t and `momentum`."""
     y, bounds = gram.problem.y, gram.problem.bounds
-    lam, scores, size = np.zeros(len(y)), np.zeros(len(y)), first_size(gram)
-    heights = deque([0.0], maxlen=MEMORY)  # recent values of D, less the current one
+    lam = previous = scores = previous_scores = np.zeros(len(y))
+    size, streak = first_size(gram), 0
     yield State(lam, scores)
     while True:
-        gradient = level_gradient(gram, lam, scores)
-        target = project(lam + size * gradient, y, bounds)
-        direction = target - lam
-        slope, curvature = gradient @ direction, gram.square(y * direction)
-        if slope <= 0:
+        momentum = streak / (streak + 3)
+        ahead = lam + momentum * (lam - previous)
+        gradient = level_gradient(
+            gram, lam, scores + momentum * (scores - previous_scores)
+        )
+        while True:
+            new = project(ahead + size * gradient, y, bounds)
+            step = new - ahead
+            if size * gram.square(y * step) <= step @ step:
+                break
+            size /= 2
+        if streak == 0 and (np.abs(step) <= EPS * lam).all():
             return
-        share = 1.0 if slope - curvature / 2 > min(heights) else slope / curvature
-        lam = target if share == 1 else lam + share * direction
-        scores = gram.scores(y * lam)
-        yield State(lam, scores, details={"size": size, "share": share})
-        gain = share * slope - share**2 * curvature / 2
-        heights = deque([*(height - gain for height in heights), 0.0], maxlen=MEMORY)
-        size = next_size(size, direction, curvature)
+        streak = streak + 1 if step @ (new - lam) > 0 else 0
+        previous, previous_scores, lam, scores = lam, scores, new, gram.scores(y * new)
+        yield State(lam, scores, details={"size": size, "momentum": momentum})
+        size *= GROWTH
 
 
 def level_gradient(gram: Gram, lam: Array, scores: Array) -> Array:
-    """1 - Qλ, less the multiple of y that the free points share.
+    """1 - y·scores, less the multiple of y that the free points of `lam` share.
 
     A move with yᵀλ = 0 does not feel that part, which would only cost digits.
     """
@@ -57,9 +61,3 @@ def first_size(gram: Gram) -> float:
     n = gram.problem.n
     trace = gram.diagonal.sum() - gram.square(np.ones(n)) / n
     return float(1 / trace) if trace > 0 else float(gram.problem.bounds.max())
-
-
-def next_size(size: float, direction: Array, curvature: float) -> float:
-    """The Barzilai-Borwein size, which may grow a thousandfold where D is flat."""
-    length = float(direction @ direction)
-    return length / max(curvature, length / (1000 * size))

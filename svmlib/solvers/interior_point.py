@@ -23,7 +23,7 @@ TO_THE_WALL = 0.995  # the share of the way to the boundary that a step may go
 
 
 def interior_point(gram: Gram) -> Iterator[State]:
-    """Iterates whose details are `s`, `xi`, `mu` and `tau`, the mean of the products."""
+    """Iterates whose details are `s`, `xi`, `mu` and `tau`, the mean product."""
     problem = gram.problem
     y, A = problem.y, np.empty((gram.features.shape[1] + 1, problem.n))
     A[:-1], A[-1] = gram.features.T, 1

@@ -86,7 +86,7 @@ def measure(gram: Gram, state: State, iteration: int) -> Iterate:
         pulled = (y * lam) @ gram.points
         w = pulled if w is None else w
         scores = gram.points @ w if scores is None else scores
-        square, dual_square, shift = w @ w, pulled @ pulled, problem.centre @ w
+        square, dual_square, shift = w @ w, pulled @ pulled, gram.centre @ w
     else:
         scores = gram.scores(y * lam) if scores is None else scores
         square = dual_square = (y * lam) @ scores

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
+from functools import partial
 from numbers import Integral
 from typing import NamedTuple
 
@@ -9,7 +11,7 @@ import numpy as np
 
 from svmlib import tolerances
 from svmlib.errors import InputError, NotConvergedError, TooLargeError
-from svmlib.gram import Gram, LinearGram, gram_of
+from svmlib.gram import Gram, KernelGram, LinearGram, gram_of
 from svmlib.problem import Problem, require_problem
 from svmlib.solution import Iterate, Solution
 from svmlib.solvers.active_set import active_set
@@ -35,9 +37,9 @@ class Method(NamedTuple):
 METHODS = {
     "interior-point": Method(interior_point, lambda n: 500),
     "active-set": Method(active_set, lambda n: 1000 + 100 * n),
-    "gradient-projection": Method(gradient_projection, lambda n: 50_000),
-    "conjugate-gradient": Method(conjugate_gradient, lambda n: 50_000),
-    "smo": Method(smo, lambda n: 300_000 + 10 * n),
+    "gradient-projection": Method(gradient_projection, lambda n: 100_000),
+    "conjugate-gradient": Method(conjugate_gradient, lambda n: 100_000),
+    "smo": Method(smo, lambda n: 1_000_000),
 }
 SMALL_KERNEL = 300  # up to so many points, interior point beats SMO with a kernel
 
@@ -75,34 +77,38 @@ def solve(
     ):
         raise InputError(f"max_iterations must be a count, not {max_iterations!r}.")
 
+    gram = gram_of(problem)
     with _progress_bar(progress) as watch:
+        attempt = partial(_solve_by, gram, record=record, watch=watch)
         if method != "auto":
-            return _solve_by(problem, method, max_iterations, record, watch)
-        if problem.kernel is None:
-            plain = record or max_iterations is not None
-            return _solve_by(
-                problem, "interior-point", max_iterations, record, watch, not plain
-            )
+            return attempt(method, max_iterations)
+        if isinstance(gram, LinearGram):
+            screening = not record and max_iterations is None
+            return attempt("interior-point", max_iterations, screening=screening)
         if problem.n > tolerances.MAX_MATRIX_ROWS:
-            return _solve_by(problem, "smo", max_iterations, record, watch)
+            return attempt("smo", max_iterations)
         if problem.n > SMALL_KERNEL:
             # SMO gets about as long as interior point would need.
-            budget = max_iterations or 10 * problem.n + problem.n**3 // 100_000
+            budget = 10 * problem.n + problem.n**3 // 100_000
             with suppress(NotConvergedError):
-                return _solve_by(problem, "smo", budget, record, watch)
-        return _solve_by(problem, "interior-point", max_iterations, record, watch)
+                return attempt(
+                    "smo", budget if max_iterations is None else max_iterations
+                )
+        return attempt("interior-point", max_iterations)
 
 
 def _solve_by(
-    problem: Problem,
+    gram: Gram,
     name: str,
     limit: int | None,
     record: bool,
     watch: Watcher,
     screening: bool = False,
 ) -> Solution:
-    _check_size(problem, name)
-    method, gram = METHODS[name], gram_of(problem, whole=name != "smo")
+    problem, method = gram.problem, METHODS[name]
+    _check_size(gram, name)
+    if isinstance(gram, KernelGram) and name != "smo":
+        gram.form()
     require_separable(gram)
     if problem.C == 0:
         return finish_from(gram, np.zeros(problem.n), None, name)
@@ -113,26 +119,28 @@ def _solve_by(
             small, method.steps(small), method.limit(part.n), False, watch, target
         ).best
 
-    if screening and isinstance(gram, LinearGram) and (screened := screen(gram, rough)):
-        return finish_from(gram, *screened, name)
-    limit = method.limit(problem.n) if limit is None else limit
-    outcome = run(gram, method.steps(gram), limit, record, watch)
-    if outcome.out_of_iterations and outcome.best.gap > tolerances.NEARLY_OPTIMAL:
-        other = "" if name == "interior-point" else ', or use method="interior-point"'
-        raise NotConvergedError(
-            f"{name} stopped after {limit:,} iterations at a relative duality gap of "
-            f"{outcome.last.gap:.1e}. Standardise the features, lower C or raise "
-            f"max_iterations{other}.",
-            outcome.last,
-            outcome.record,
+    iterates: tuple[Iterate, ...] = ()
+    best = screen(gram, rough) if screening and isinstance(gram, LinearGram) else None
+    if best is None:
+        limit = method.limit(problem.n) if limit is None else limit
+        best, last, iterates, cut_short = run(
+            gram, method.steps(gram), limit, record, watch
         )
-    return finish_from(
-        gram, outcome.best.multipliers, outcome.best.w, name, outcome.record
-    )
+        if cut_short and best.gap > tolerances.NEARLY_OPTIMAL:
+            other = ', or use method="interior-point"' * (name != "interior-point")
+            raise NotConvergedError(
+                f"{name} stopped after {limit:,} iterations at a relative duality gap "
+                f"of {last.gap:.1e}. Standardise the features, lower C or raise "
+                f"max_iterations{other}.",
+                last,
+                iterates,
+            )
+    solution = finish_from(gram, best.multipliers, best.w, name, iterates)
+    return replace(solution, iterations=best.iteration)
 
 
-def _check_size(problem: Problem, name: str) -> None:
-    if problem.kernel is not None and name != "smo":
+def _check_size(gram: Gram, name: str) -> None:
+    if isinstance(gram, KernelGram) and name != "smo":
         limit, reason = tolerances.MAX_MATRIX_ROWS, "forms the n-by-n kernel matrix"
         advice = 'Use method="smo", which does not.'
     elif name == "interior-point":
@@ -142,9 +150,10 @@ def _check_size(problem: Problem, name: str) -> None:
         limit = tolerances.MAX_SMO_ROWS if name == "smo" else slow
         reason = "takes very many steps on large data"
         advice = 'With the linear kernel, method="interior-point" has no such limit.'
-    if problem.n > limit:
+    if gram.problem.n > limit:
         raise TooLargeError(
-            f"{name} {reason}, and takes at most {limit:,} points, not {problem.n:,}. {advice}"
+            f"{name} {reason}, and takes at most {limit:,} points, not "
+            f"{gram.problem.n:,}. {advice}"
         )
 
 

@@ -1,7 +1,7 @@
 """The primal and the dual as two cvxpy programmes, neither of which knows the other.
 
-Both are posed on centred points, in units that put the multipliers near 1: dividing the
-points by √unit, and C by unit, divides λ and the objective by unit and changes nothing else.
+Both are posed on centred points, in units that put the multipliers near 1:
+multiplying the points by √unit and dividing C by unit just divides λ by unit.
 """
 
 import warnings
@@ -67,7 +67,7 @@ def _run(programme: cp.Problem) -> bool:
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Solution may be inaccurate")
         try:
-            programme.solve(solver=cp.CLARABEL, **accuracy)
+            programme.solve(solver=cp.CLARABEL, equilibrate_enable=False, **accuracy)
         except cp.SolverError:
             return False
     return programme.status in (cp.OPTIMAL, cp.OPTIMAL_INACCURATE, cp.USER_LIMIT)
@@ -75,32 +75,33 @@ def _run(programme: cp.Problem) -> bool:
 
 def _solve(problem: Problem, programme: Programme, name: str) -> Solution:
     require_problem(problem)
-    _check_size(problem, name)
-    gram = gram_of(problem, whole=True)
+    gram = gram_of(problem)
+    _check_size(gram, name)
     require_separable(gram)
     y, X = problem.y, gram.features
     if problem.C == 0:
         return finish_from(gram, np.zeros(problem.n), None, name)
     X = X if X.shape[1] else np.zeros((problem.n, 1))
+    best = None
     for unit in _units(gram):
-        answer = programme(
-            X * np.sqrt(unit), y, None if problem.is_hard else problem.bounds / unit
+        C = None if problem.is_hard else problem.bounds / unit
+        if (answer := programme(X * np.sqrt(unit), y, C)) is None:
+            continue
+        lam = np.clip(unit * answer[0], 0, problem.bounds)
+        w = np.sqrt(unit) * answer[1]
+        state = State(lam, w=gram.widen(w) if isinstance(gram, LinearGram) else None)
+        raw = measure(gram, state, 0)
+        if best is None or (raw.gap, -raw.dual) < (best.gap, -best.dual):
+            best = raw
+        if best.gap <= tolerances.NEARLY_OPTIMAL:
+            break
+    if best is None:
+        raise NotConvergedError(
+            f"cvxpy could not solve the {name} in any units. Standardise the "
+            "features, or use svmlib.solve.",
+            measure(gram, State(np.zeros(problem.n)), 0),
         )
-        if answer is not None:
-            lam, w = (
-                np.clip(unit * answer[0], 0, problem.bounds),
-                np.sqrt(unit) * answer[1],
-            )
-            state = State(
-                lam, w=gram.widen(w) if isinstance(gram, LinearGram) else None
-            )
-            raw = measure(gram, state, 0)
-            return finish_from(gram, lam, raw.w, name, (raw,))
-    raise NotConvergedError(
-        f"cvxpy could not solve the {name} in any units. Standardise the features, or "
-        "use svmlib.solve.",
-        measure(gram, State(np.zeros(problem.n)), 0),
-    )
+    return finish_from(gram, best.multipliers, best.w, name, (best,))
 
 
 def _units(gram: Gram) -> list[float]:
@@ -110,16 +111,17 @@ def _units(gram: Gram) -> list[float]:
     return list(dict.fromkeys(guesses))
 
 
-def _check_size(problem: Problem, name: str) -> None:
-    if problem.kernel is None:
-        size, limit, of = problem.X.size, tolerances.MAX_CVXPY_VALUES, "values in X"
+def _check_size(gram: Gram, name: str) -> None:
+    if isinstance(gram, LinearGram):
+        size, limit, of = gram.X.size, tolerances.MAX_CVXPY_VALUES, "feature values"
     else:
         size, limit, of = (
-            problem.n,
+            gram.problem.n,
             tolerances.MAX_CVXPY_KERNEL_ROWS,
             "points with a kernel",
         )
     if size > limit:
         raise TooLargeError(
-            f"solve_{name} takes at most {limit:,} {of}, not {size:,}. Use svmlib.solve."
+            f"solve_{name} takes at most {limit:,} {of}, not {size:,}. "
+            "Use svmlib.solve."
         )

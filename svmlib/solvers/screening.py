@@ -7,6 +7,7 @@ the side that was assumed, the small problem's optimum is the large one's.
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -23,11 +24,11 @@ ROUNDS = 4
 Solver = Callable[[Problem, float], Iterate]
 
 
-def screen(gram: LinearGram, solve: Solver) -> tuple[Array, Array] | None:
-    """Nearly optimal multipliers and w, or None where screening does not pay."""
+def screen(gram: LinearGram, solve: Solver) -> Iterate | None:
+    """Nearly optimal multipliers and w for the whole problem, if screening pays."""
     problem, points = gram.problem, gram.points
     n, y = problem.n, problem.y
-    size = max(500, round(n ** (2 / 3) * problem.d ** (1 / 3)))
+    size = max(500, round(n ** (2 / 3) * points.shape[1] ** (1 / 3)))
     if 2 * KEPT * size > n:
         return None
     weights = np.ones(n) if problem.is_hard else problem.bounds / problem.C
@@ -61,10 +62,9 @@ def screen(gram: LinearGram, solve: Solver) -> tuple[Array, Array] | None:
         found = solve(small, GAP)
         wrong = ~kept & (inside != (excess(found) < 0))
         if not wrong.any():
-            assert found.w is not None
             multipliers = np.where(inside, problem.bounds, 0.0)
             multipliers[kept] = found.multipliers[: kept.sum()]
-            return multipliers, found.w
+            return replace(found, multipliers=multipliers)
         kept |= wrong
     return None
 

@@ -23,11 +23,9 @@ def _witness(gram: Gram) -> Array | None:
     problem, y = gram.problem, gram.problem.y
     if isinstance(gram, LinearGram):
         return _common_point(gram.points / gram.column_sizes(gram.points), y, RANK)
-    if isinstance(gram.kernel, RBF):  # It separates any points that are distinct.
-        return _repeated_point(problem.X, y)
-    if (points := gram.kernel.features(problem.X)) is not None:
-        return _common_point(points / np.abs(points).max(axis=0).clip(1e-300), y, RANK)
-    if problem.n > MAX_MATRIX_ROWS and problem.stored_kernel is None:
+    # An RBF kernel separates any points that are distinct.
+    too_large = problem.n > MAX_MATRIX_ROWS and gram.matrix is None
+    if isinstance(gram.kernel, RBF) or too_large:
         return _repeated_point(problem.X, y)
     # A matrix of inner products holds distances only to half of its digits.
     size = np.sqrt(gram.diagonal.max()) or 1

@@ -1,7 +1,7 @@
 """Sequential minimal optimisation: the best move of two multipliers at a time.
 
-Point i wants the bias yᵢ - wᵀxᵢ. Raise λᵢyᵢ for the point that wants the most, and lower
-λⱼyⱼ by as much for the partner that promises the largest gain,
+Point i wants the bias yᵢ - wᵀxᵢ. Raise λᵢyᵢ for the point that wants the most, and
+lower λⱼyⱼ by as much for the partner that promises the largest gain,
 
     (what i wants - what j wants)² / (2 ‖xᵢ - xⱼ‖²).
 
