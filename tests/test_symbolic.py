@@ -27,6 +27,7 @@ from svmlib.symbolic import (
     ones,
     prove,
     prove_nonnegative,
+    satisfied,
     scalar,
     show,
     show_problem,
@@ -81,6 +82,9 @@ TRUE = [
     (lam.T * y * b + w.T * w, Norm(w) ** 2, {y.T * lam: 0}),
     (lam.T * y * b + w.T * w, w.T * w, {-y.T * lam: 0}),
     (w.T * w, lam.T * Q * lam, {w: Z.T * lam, Q: Z * Z.T}),
+    (lam.T * (Z * w + xi), lam.T * xi, {Z.T * lam: 0}),
+    (lam.T * Z * x, w.T * x, {Z.T * lam: w}),
+    (t * scalar(w.T * x) + t * s, 3 * t, {scalar(w.T * x) + s: 3}),
     (DUAL, SIGMA_DUAL, {Z: Y * X}),
     (Z.T * lam, total(lam[i] * y[i] * Row(X, i), i, n), {Z: Y * X}),
     (entry(Z * w + y * b, i), y[i] * scalar(w.T * Row(X, i) + b), {Z: Y * X}),
@@ -118,6 +122,9 @@ FALSE = [
     (one.T * one, d, None),
     (lam.T * y * b + w.T * w, w.T * w, None),
     (lam.T * y * b + w.T * w, w.T * w, {one.T * lam: 0}),
+    (xi.T * Z * w, 0, {Z.T * lam: 0}),
+    (lam.T * A * xi, 0, {A * lam: 0}),
+    (t * scalar(w.T * x) - t * s, 3 * t, {scalar(w.T * x) + s: 3}),
     (DUAL, SIGMA_DUAL, None),
     (DUAL, SIGMA_DUAL, {Z: X}),
     (-DUAL, SIGMA_DUAL, {Z: Y * X}),
@@ -285,6 +292,7 @@ def test_the_scope_comes_from_the_formulas(lhs, rhs, facts, note, shown):
         (DUAL, "1ᵀ λ - 1/2 λᵀ Z Zᵀ λ"),
         (SIGMA_DUAL, "Σ_i λ_i - 1/2 Σ_i Σ_j λ_i λ_j y_i y_j x_iᵀ x_j"),
         (x + t * w, "x + t w"),
+        (scalar(-w.T * x) - t, "-wᵀ x - t"),
         (2 * one.T * lam, "2 · 1ᵀ λ"),
         (1 - scalar(w.T * x + b), "1 - (wᵀ x + b)"),
         (scalar(w.T * x + b) / Norm(w), "(wᵀ x + b)/‖w‖"),
@@ -337,7 +345,7 @@ def test_problems_and_names_are_displayed(shown):
 
 
 def test_wide_formulas_are_broken_into_lines(shown):
-    wide = write_out(lam.T * one * one.T * lam, {n: 6})
+    wide = write_out(lam.T * one * one.T * lam, {n: 8})
     show("D", wide)
     lines = shown[0].text.splitlines()
     assert len(lines) > 2
@@ -358,6 +366,23 @@ def test_evaluating_at_numbers():
     assert evaluate(DUAL, values) == evaluate(SIGMA_DUAL, values) == 6 - (49 + 16) / 2
     assert evaluate(total(lam[i] * y[i] * Row(X, i), i, n), values).tolist() == [7, 4]
     assert evaluate(entry(Y * X * w + y * b, i) / Norm(w), values) == 23 / 5
+
+
+@pytest.mark.parametrize(
+    ("multipliers", "feasible"),
+    [
+        ([1, 1, 2], True),
+        ([1, 1, 1], False),
+        ([2, -1, 1], False),
+        ([2, 1, 3], False),
+        ([1, np.nan, 2], False),
+    ],
+)
+def test_each_relation_must_be_satisfied(multipliers, feasible):
+    values = {**VALUES, lam: multipliers, C: 2}
+    assert satisfied([le(0, lam, C * one), eq(y.T * lam, 0)], values) == feasible
+    relations = [ge(C * one, lam, 0), eq(0, y.T * lam)]
+    assert satisfied(relations, values) == feasible
 
 
 def test_writing_out_is_exact_and_names_the_entries():

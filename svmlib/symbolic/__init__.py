@@ -32,7 +32,7 @@ from svmlib.symbolic.proofs import (
     prove_nonnegative,
 )
 from svmlib.symbolic.showing import show, show_problem
-from svmlib.symbolic.values import evaluate, write_out
+from svmlib.symbolic.values import evaluate, satisfied, write_out
 
 __all__ = [
     "Labels",
@@ -52,6 +52,7 @@ __all__ = [
     "ones",
     "prove",
     "prove_nonnegative",
+    "satisfied",
     "scalar",
     "show",
     "show_problem",

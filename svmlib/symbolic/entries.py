@@ -130,7 +130,7 @@ class Entries:
             return self._open(part, row, column, bound)
 
         def product(factors: list[sp.Basic], row: Any) -> sp.Expr:
-            first, *rest = factors
+            first, *rest = self._regrouped(factors, bound)
             if not rest:
                 return at(first, row)
             inner = shape(first)[1]
@@ -178,10 +178,22 @@ class Entries:
                 return self._inverse(expr.base, i, j, bound)
         raise InputError(f"The proof helpers cannot take an entry of {expr}.")
 
+    def _regrouped(self, factors: list[sp.Basic], bound: Bound) -> list[sp.Basic]:
+        """Bracket the first factors, if their product or its transpose is given."""
+        for key in self.given:
+            is_product = isinstance(key, sp.MatMul) and isinstance(key.T, sp.MatMul)
+            if is_product and not key.has(*bound):
+                for run, whole in (key.args, key), (key.T.args, sp.Transpose(key)):
+                    if tuple(factors[: len(run)]) == run:
+                        return [whole, *factors[len(run) :]]
+        return factors
+
     def _inverse(self, matrix: sp.Basic, i: Any, j: Any, bound: Bound) -> sp.Expr:
         size = shape(matrix)[0]
         if size.is_Integer and i.is_Integer and j.is_Integer:
-            cells = sp.Matrix(size, size, lambda *at: self.standard(matrix, *at, bound))
+            cells = sp.Matrix(
+                size, size, lambda r, c: self.standard(matrix, r, c, bound)
+            )
             return cells.inv()[i, j]
         if isinstance(matrix, sp.DiagMatrix):
             return sp.KroneckerDelta(i, j) / self.standard(matrix, i, i, bound)

@@ -40,6 +40,11 @@ def is_scalar_symbol(expr: sp.Basic) -> bool:
     return isinstance(symbol, sp.MatrixSymbol) and symbol.shape == (1, 1)
 
 
+def is_tall(printed: str) -> bool:
+    """Tell whether some LaTeX is taller than ordinary brackets."""
+    return any(command in printed for command in (r"\frac", r"\sum", r"\begin"))
+
+
 def degree(term: sp.Basic) -> int:
     """Count the factors of a term that are not numbers."""
     powers = (f.exp if f.is_Pow else sp.S.One for f in term.args if not f.is_number)
@@ -65,6 +70,8 @@ def signed_terms(expr: sp.Basic) -> list[tuple[bool, sp.Basic]]:
         is_scaled = term.is_Mul and any(f.is_Symbol for f in term.args)
         is_late = is_scaled or term.has(sp.MatAdd, sp.Sum, MatrixSum)
         is_late = is_late and not minus(term)
+        if any(f.is_Pow and isinstance(f.base, Norm) for f in factors_of(term)):
+            is_late, count = False, 2
         return minus(term), count == 0, is_late, -min(count, 2), rank(term)
 
     terms = [t for part in expr.args for _, t in signed_terms(part)]
@@ -91,7 +98,7 @@ class Lecturer:
 
     def terms(self, expr: sp.Basic) -> list[str]:
         """Return the terms of a sum, each with its sign: a line may break between."""
-        texts = []
+        texts: list[str] = []
         for subtracted, term in signed_terms(expr):
             text = self._print(term)[1:] if subtracted else self.grouped(term)
             sign = ("- " if subtracted else "+ ") if texts else "-" * subtracted
@@ -103,8 +110,8 @@ class Lecturer:
         if isinstance(expr, sp.Trace) and shape(expr.arg) == (1, 1):
             expr = expr.arg
         if isinstance(expr, (sp.Add, *kinds)) or minus(expr):
-            tall = expr.has(sp.Sum, MatrixSum) or "frac" in self._print(expr)
-            return self.form("tall brackets" if tall else "brackets", expr)
+            inner = self._print(expr)
+            return self.form("tall brackets" if is_tall(inner) else "brackets", inner)
         return self._print(expr)
 
     def product(self, factors: list[sp.Basic]) -> str:
@@ -191,7 +198,8 @@ class Lecturer:
         return self._print(expr.arg) if is_scalar else self.form("trace", expr.arg)
 
     def _print_Norm(self, expr: sp.Basic) -> str:
-        return self.form("norm", expr.args[0])
+        inner = self._print(expr.args[0])
+        return self.form("tall norm" if is_tall(inner) else "norm", inner)
 
     def _print_Row(self, expr: Row) -> str:
         matrix, index = expr.args
@@ -240,6 +248,7 @@ class Latex(Lecturer, LatexPrinter):
         "power": "%s^{%s}",
         "entry": "%s_{%s}",
         "norm": r"\lVert %s \rVert",
+        "tall norm": r"\left\lVert %s \right\rVert",
         "diag": r"\operatorname{diag}(%s)",
         "trace": r"\operatorname{tr}(%s)",
         "sum": r"\sum_{%s} %s",
@@ -265,6 +274,7 @@ class Text(Lecturer, StrPrinter):
         "power": "%s^%s",
         "entry": "%s_%s",
         "norm": "‖%s‖",
+        "tall norm": "‖%s‖",
         "diag": "diag(%s)",
         "trace": "tr(%s)",
         "sum": "Σ_%s %s",

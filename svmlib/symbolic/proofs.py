@@ -55,7 +55,7 @@ def checked_given(given: Given, formulas: Sequence[sp.Basic]) -> dict[Any, Any]:
 
 def sizes_in(formulas: sp.Basic) -> set[sp.Expr]:
     """Return the sizes of all the matrices and sums in some formulas."""
-    found = set()
+    found: set[sp.Expr] = set()
     for part in sp.preorder_traversal(formulas):
         if isinstance(part, sp.MatrixExpr):
             found.update(shape(part))
@@ -70,24 +70,36 @@ def differences(lhs: sp.Basic, rhs: sp.Basic, facts: dict) -> Iterable[sp.Expr]:
     """Yield each entry of lhs - rhs in standard form. The number 0 fits any shape."""
     if shape(lhs) != shape(rhs) and lhs != 0 and rhs != 0:
         raise ProofError(f"The two sides have shapes {shape(lhs)} and {shape(rhs)}.")
-    # sympy cancels A A⁻¹ once the brackets are gone; an entry cannot show that.
-    lhs, rhs = (s.expand().doit() if s.has(sp.Inverse) else s for s in (lhs, rhs))
     rows, columns = shape(rhs if lhs == 0 else lhs)
+    # A A⁻¹, or a product that is given, may show only when the brackets are gone.
+    has_product = any(
+        isinstance(key, sp.MatMul) and key.shape != (1, 1) for key in facts
+    )
+    lhs, rhs = (
+        side.expand().doit()
+        if side.has(sp.Inverse) or (has_product and side.is_Matrix)
+        else side
+        for side in (lhs, rhs)
+    )
     entries = Entries({key: value for key, value in facts.items() if key.is_symbol})
-    compound = [
-        (entries.standard(key), entries.standard(value))
+    rules = [
+        as_rule(entries.standard(key), entries.standard(value))
         for key, value in facts.items()
         if not key.is_symbol and shape(key) == (1, 1)
     ]
     entries.given = dict(facts)
     for i, j in product(entries.every(rows, "i"), entries.every(columns, "j")):
         difference = entries.standard(lhs, i, j) - entries.standard(rhs, i, j)
-        for key, value in compound:
-            if not key.is_number:
-                number, rest = key.as_coeff_Mul()
-                rule = {rest: value / number}
-                difference = sp.expand(difference.subs(rule)).subs(rule)
+        for rule in rules:
+            difference = sp.expand(difference.subs(rule)).subs(rule)
         yield sp.expand(difference)
+
+
+def as_rule(key: sp.Expr, value: sp.Expr) -> dict[sp.Expr, sp.Expr]:
+    """Solve key = value for the key's longest term, which can then be replaced."""
+    term = max(sp.ordered(sp.Add.make_args(key)), key=sp.count_ops)
+    number, rest = term.as_coeff_Mul()
+    return {} if rest.is_number else {rest: (value - key + term) / number}
 
 
 def remainder(lhs: sp.Basic, rhs: sp.Basic, facts: dict) -> sp.Expr:

@@ -13,10 +13,11 @@ from svmlib.errors import InputError
 from svmlib.symbolic.objects import Relation, eq
 from svmlib.symbolic.printing import Latex, Text, latex, text
 
-LINE_WIDTH = 72  # characters of plain text, about the width of a printed page
+LINE_WIDTH = 84  # characters of plain text, about the width of a printed page
 SIGNS = {"=": "=", "≤": r"\le", "≥": r"\ge", "<": "<", ">": ">", "≠": r"\ne"}
 SYMPY_SIGNS = {"==": "=", "<=": "≤", ">=": "≥", "!=": "≠"}
 COMMANDS = {**greek_unicode, "lambda": "λ", "nabla": "∇", "partial": "∂", "top": "ᵀ"}
+COMMANDS |= {"text": "", "lVert": "‖", "rVert": "‖", "sum": "Σ", "infty": "∞"}
 
 
 class Piece(NamedTuple):
@@ -57,7 +58,7 @@ def pieces(item: Any) -> list[Piece]:
     if isinstance(item, Piece):
         return [item]
     if isinstance(item, str):
-        plain = re.sub(r"\\([A-Za-z]+)", lambda m: COMMANDS.get(m[1], m[1]), item)
+        plain = re.sub(r"\\([A-Za-z]+)", lambda m: str(COMMANDS.get(m[1], m[1])), item)
         return [Piece(item, re.sub(r"[{}\\]", "", plain))]
     if isinstance(item, Relational):
         item = Relation(SYMPY_SIGNS.get(item.rel_op, item.rel_op), item.args)
@@ -73,8 +74,10 @@ def pieces(item: Any) -> list[Piece]:
 def sides(relation: Relation) -> list[list[Piece]]:
     """Return the pieces of each side. All but the first start with the sign."""
     sign = Piece(SIGNS[relation.sign], relation.sign)
-    first, *others = map(pieces, relation.sides)
-    return [first, *([joined([sign, side[0]]), *side[1:]] for side in others)]
+    start, *rest = relation.sides
+    first = sides(start) if isinstance(start, Relation) else [pieces(start)]
+    others = map(pieces, rest)
+    return [*first, *([joined([sign, side[0]]), *side[1:]] for side in others)]
 
 
 def wrapped(parts: Sequence[Piece], room: int) -> list[Piece]:
@@ -118,7 +121,7 @@ def laid_out(statement: Any) -> Piece:
 def publish(formula: Piece, note: Sequence[Piece] = ()) -> None:
     """Display a formula, with a note in small type beside it or under it."""
     if note:
-        lines = wrapped(note, LINE_WIDTH + 15)
+        lines = wrapped(note, LINE_WIDTH + 10)
         small = [Piece(rf"{{\scriptsize {p.latex}}}", f"  {p.text}") for p in lines]
         if len(formula.text) + width(note) * 0.7 <= LINE_WIDTH:
             formula = joined([formula, *small], r" \qquad ")

@@ -1,7 +1,8 @@
 """Put a problem's numbers into a formula that was derived for every size."""
 
 import builtins
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from sympy.printing.numpy import NumPyPrinter
 
 from svmlib.errors import InputError
 from svmlib.symbolic.entries import Entries, Entry
-from svmlib.symbolic.objects import Labels, Symmetric, shape
+from svmlib.symbolic.objects import Labels, Relation, Symmetric, shape
 from svmlib.symbolic.proofs import sizes_in
 
 
@@ -18,7 +19,7 @@ def shaped(values: Mapping[Any, Any], dtype: type) -> dict[Any, Any]:
     """Return each matrix's value as a 2-D array, and add the sizes that they imply."""
     found = {key: value for key, value in values.items() if not key.is_Matrix}
     for symbol in (key for key in values if key.is_Matrix):
-        array = np.array(values[symbol], dtype=dtype)
+        array: Any = np.array(values[symbol], dtype=dtype)
         array = array.reshape(-1, 1) if array.ndim < 2 else array
         for size, length in zip(symbol.shape, array.shape, strict=True):
             expected = found.setdefault(size, length) if size.is_Symbol else size
@@ -92,6 +93,18 @@ def evaluate(expr: sp.Basic, values: Mapping[Any, Any]) -> Any:
     if shape(expr) == (1, 1):
         return result.item()
     return result.ravel() if shape(expr)[1] == 1 else result
+
+
+def satisfied(
+    relations: Iterable[Relation], values: Mapping[Any, Any], tolerance: float = 1e-8
+) -> bool:
+    """Tell whether the relations hold at `values`, each entry to within `tolerance`."""
+    for relation in relations:
+        for left, right in pairwise(evaluate(sp.S(s), values) for s in relation.sides):
+            excess = {"=": abs(left - right), "≤": left - right, "≥": right - left}
+            if not np.all(excess[relation.sign] <= tolerance):
+                return False
+    return True
 
 
 def write_out(expr: sp.Basic, values: Mapping[Any, Any]) -> sp.Basic:
