@@ -89,7 +89,7 @@ def examine(gram: Gram, normal: Array, b: float, multipliers: Array) -> Certific
         primal=square / 2 + (0.0 if problem.is_hard else float(bounds @ shortfall)),
         dual=float(multipliers.sum()) - gram.square(signed) / 2,
         feasible=bool(feasible),
-        allowance=float(blur),
+        allowance=float(min(blur, COARSEST * multipliers.sum())),
     )
 
 

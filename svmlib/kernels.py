@@ -204,8 +204,8 @@ def checked_matrix(K: Array) -> Array:
         lowest = linalg.eigvalsh(K, subset_by_index=[0, 0])[0]
         raise InputError(
             "The kernel is not positive semidefinite: its matrix on these points has "
-            f"the eigenvalue {lowest:.6g}, more than rounding to seven digits explains. "
-            "It is then no inner product, and the dual is not concave."
+            f"the eigenvalue {lowest:.6g}, more than rounding to seven digits "
+            "explains. It is then no inner product, and the dual is not concave."
         ) from None
     return K
 

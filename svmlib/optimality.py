@@ -8,11 +8,11 @@ import numpy as np
 from svmlib import inputs
 from svmlib.display import Displayed, Table, listing, number
 from svmlib.errors import InputError
-from svmlib.gram import KernelGram, LinearGram
+from svmlib.gram import Gram, KernelGram, LinearGram
 from svmlib.inputs import Array
-from svmlib.problem import Problem
+from svmlib.problem import Problem, require_problem
 from svmlib.solution import Kind, kind_of
-from svmlib.tolerances import KKT, ROUNDING
+from svmlib.tolerances import COARSEST, KKT, ROUNDING
 
 MAX_POINTS_SHOWN = 12
 
@@ -79,7 +79,7 @@ class KKTReport(Displayed):
         return [verdict, Table(header, rows), *self._by_point()]
 
     def _by_point(self) -> list[str | Table]:
-        groups = {kind: [] for kind in (None, *Kind)}  # type: dict[Any, list[int]]
+        groups: dict[Kind | None, list[int]] = {k: [] for k in (None, *Kind)}
         for i, kind in enumerate(self.kinds):
             groups[kind].append(i)
         # Points that break a condition come first, then the kinds take turns.
@@ -110,6 +110,78 @@ class KKTReport(Displayed):
         ]
 
 
+class _Candidate:
+    """(w, b, λ) beside the data, all in floats or all in fractions.
+
+    `off` is how far each margin may be from 1, and `small` a multiplier from 0.
+    """
+
+    def __init__(
+        self, problem: Problem, w: Any, b: Any, lam: Any, tolerance: float
+    ) -> None:
+        given = {
+            "w": [] if w is None else inputs.as_vector(w, "w", problem.d, "features"),
+            "b": inputs.as_vector(b, "b", 1, "hyperplane"),
+            "multipliers": inputs.as_vector(lam, "multipliers", problem.n, "points"),
+        }
+        self.w, (b,), self.lam = (
+            inputs.as_floats(v, name) for name, v in given.items()
+        )
+        self.exact = problem.is_rational and all(map(inputs.is_exact, given.values()))
+        self.tolerance: Any = 0 if self.exact else tolerance
+        self.data: Any = problem.exact if self.exact else problem
+        self.off: Any = 0
+        self.small: Any = 0
+        if self.exact:
+            self.w, (b,), self.lam = map(inputs.as_fractions, given.values())
+        self.signed = self.data.y * self.lam
+        self.balanced = bool(
+            abs(self.signed.sum()) <= self.tolerance * np.abs(self.lam).sum()
+        )
+
+        if self.exact:
+            scores = (
+                self.data.gram() @ self.signed if w is None else self.data.X @ self.w
+            )
+        elif w is None:
+            scores = (gram := KernelGram(problem)).scores(self.signed)
+            self._allow(gram, self.signed, self.signed @ scores, b)
+        else:
+            scores = problem.X @ self.w
+            self._allow(LinearGram(problem, problem.X), self.w, self.w @ self.w, b)
+        self.margins = self.data.y * (scores + b)
+        if np.any(
+            (np.abs(self.margins - 1) <= self.off)
+            & (self.off > tolerance + 4 * COARSEST)
+        ):
+            raise InputError(
+                "KKT cannot be checked in floating point here: rounding moves y f(x) "
+                f"by up to {self.off.max():.0e}. Standardise the features, or give "
+                "the candidate in fractions."
+            )
+
+    def _allow(self, gram: Gram, normal: Array, square: float, b: float) -> None:
+        self.off = self.tolerance + 4 * (gram.noise(normal) + ROUNDING * abs(b))
+        unit = max(square, 1 / (gram.diagonal.max() or 1))  # λ has the units of ‖w‖²
+        self.small = self.tolerance * min(np.abs(self.lam).max(), unit)
+
+    def stationarity_in_w(self) -> Condition:
+        X, allowed = self.data.X, self.tolerance * np.abs(self.w).max()
+        if not self.exact:
+            allowed += 4 * ROUNDING * np.abs(self.lam) @ np.abs(X)
+            if self.balanced:  # Then the origin is free, and a near one keeps digits.
+                X = X - X.mean(axis=0)
+        residuals = np.abs(self.w - self.signed @ X)
+        ok = bool((residuals <= allowed).all())
+        return Condition("stationarity in w", "w = Σ λᵢyᵢxᵢ", residuals.max(), ok)
+
+
+def _each(name: str, formula: str, residuals: Array, broken: Array) -> Condition:
+    points = tuple(np.flatnonzero(broken).tolist())
+    residual = np.abs(residuals[broken]).max(initial=0)
+    return Condition(name, formula, residual, not points, points)
+
+
 def check_kkt(
     problem: Problem, w: Any, b: Any, multipliers: Any, tolerance: float = KKT
 ) -> KKTReport:
@@ -118,101 +190,48 @@ def check_kkt(
     If the candidate is given in integers and fractions, the check is exact and has no
     tolerance. With a kernel, pass None for w.
     """
+    require_problem(problem)
     if (w is None) != (problem.kernel is not None):
         raise InputError("Pass w for a linear problem, and None for w with a kernel.")
     if not 0 <= tolerance < 1:
         raise InputError(f"tolerance must be at least 0 and below 1, not {tolerance}.")
-    given = {
-        "w": [] if w is None else inputs.as_vector(w, "w", problem.d, "features"),
-        "b": inputs.as_vector(b, "b", 1, "hyperplane"),
-        "multipliers": inputs.as_vector(
-            multipliers, "multipliers", problem.n, "points"
-        ),
-    }
-    w, (b,), lam = (inputs.as_floats(value, name) for name, value in given.items())
-    exact = problem.is_rational and all(map(inputs.is_exact, given.values()))
-    data: Any = problem.exact if exact else problem
-    if exact:
-        w, (b,), lam = map(inputs.as_fractions, given.values())
-    tol: Any = 0 if exact else tolerance
-    signed, bounds = data.y * lam, data.bounds
-    total = np.abs(lam).sum()
-    gram = (
-        LinearGram(problem, problem.X)
-        if problem.kernel is None
-        else KernelGram(problem)
-    )
+    at = _Candidate(problem, w, b, multipliers, tolerance)
+    lam, C, excess = at.lam, at.data.bounds, at.margins - 1
+    short, beyond, pulling = excess < -at.off, excess > at.off, np.abs(lam) > at.small
+    slack = np.where(short & (not problem.is_hard), -excess, 0 * lam)
 
-    if problem.kernel is None:
-        scores, square = data.X @ w, w @ w
-    else:
-        scores = data.gram() @ signed if exact else gram.scores(signed)
-        square = signed @ scores
-    margins = data.y * (scores + b)
-    off, small = 0, 0  # how far a margin may be from 1, and a multiplier from 0
-    if not exact:
-        normal = w if problem.kernel is None else signed
-        off = tol + 4 * (gram.noise(normal) + ROUNDING * abs(b))
-        small = tol * min(
-            np.abs(lam).max(), max(square, 1 / (gram.diagonal.max() or 1))
-        )
-    short = margins < 1 - off
-    slack = np.where(short & (not problem.is_hard), 1 - margins, 0 * lam)
-
-    def each(name: str, formula: str, residuals: Array, broken: Array) -> Condition:
-        points = tuple(np.flatnonzero(broken).tolist())
-        residual = np.abs(residuals[broken]).max(initial=0)
-        return Condition(name, formula, residual, not points, points)
-
-    balanced = bool(abs(signed.sum()) <= tol * total)
-    conditions = [
-        Condition("stationarity in b", "Σ λᵢyᵢ = 0", abs(signed.sum()), balanced),
-        each("dual feasibility", "λᵢ ≥ 0", lam, lam < -small),
+    conditions = [] if w is None else [at.stationarity_in_w()]
+    conditions += [
+        Condition("stationarity in b", "Σ λᵢyᵢ = 0", abs(at.signed.sum()), at.balanced),
+        _each("dual feasibility", "λᵢ ≥ 0", lam, pulling & (lam < 0)),
     ]
-    if isinstance(gram, LinearGram):
-        # Where Σ λᵢyᵢ = 0 the origin is free, and a near one keeps more digits.
-        X = gram.points if balanced and not exact else data.X
-        residuals = np.abs(w - signed @ X)
-        blur = (
-            0 if exact else 4 * ROUNDING * np.abs(lam) @ np.abs(problem.X).max(axis=1)
-        )
-        ok = bool(residuals.max() <= tol * np.abs(w).max() + blur)
-        conditions.insert(
-            0, Condition("stationarity in w", "w = Σ λᵢyᵢxᵢ", residuals.max(), ok)
-        )
-    pulling = np.abs(lam) > small
+    slackness, products = "complementary slackness", lam * excess
     if problem.is_hard:
-        loose = pulling & (np.abs(margins - 1) > off)
+        at_C, loose = np.zeros(problem.n, bool), pulling & (short | beyond)
         conditions += [
-            each("primal feasibility", "yᵢf(xᵢ) ≥ 1", 1 - margins, short),
-            each(
-                "complementary slackness",
-                "λᵢ(yᵢf(xᵢ) - 1) = 0",
-                lam * (margins - 1),
-                loose,
-            ),
+            _each("primal feasibility", "yᵢf(xᵢ) ≥ 1", excess, short),
+            _each(slackness, "λᵢ(yᵢf(xᵢ) - 1) = 0", products, loose),
         ]
-        at_bound = np.zeros(problem.n, bool)
     else:
-        at_bound = np.abs(bounds - lam) <= tol * bounds
-        loose = pulling & (margins > 1 + off)
+        at_C = np.abs(C - lam) <= at.tolerance * C
         conditions += [
-            each("upper bound", "λᵢ ≤ C", lam - bounds, (lam > bounds) & ~at_bound),
-            each(
-                "complementary slackness",
-                "λᵢ(yᵢf(xᵢ) - 1 + ξᵢ) = 0",
-                lam * (margins - 1),
-                loose,
-            ),
-            each(
-                "slack only at C",
-                "(C - λᵢ)ξᵢ = 0",
-                (bounds - lam) * slack,
-                short & ~at_bound,
+            _each("upper bound", "λᵢ ≤ C", lam - C, (lam > C) & ~at_C),
+            _each(slackness, "λᵢ(yᵢf(xᵢ) - 1 + ξᵢ) = 0", products, pulling & beyond),
+            _each(
+                "slack only at C", "(C - λᵢ)ξᵢ = 0", (C - lam) * slack, short & ~at_C
             ),
         ]
     broken = {i for condition in conditions for i in condition.points}
-    tidy = np.where(at_bound, bounds, np.where(pulling, lam, 0))
-    points = zip(margins, tidy, bounds, np.broadcast_to(off, problem.n), strict=True)
+    tidy = np.where(at_C, C, np.where(pulling, lam, 0))
+    points = zip(at.margins, tidy, C, np.broadcast_to(at.off, problem.n), strict=True)
     kinds = tuple(None if i in broken else kind_of(*p) for i, p in enumerate(points))
-    return KKTReport(problem, tuple(conditions), margins, slack, lam, kinds, exact, tol)
+    return KKTReport(
+        problem,
+        tuple(conditions),
+        at.margins,
+        slack,
+        lam,
+        kinds,
+        at.exact,
+        at.tolerance,
+    )

@@ -45,7 +45,8 @@ class Iterate:
 
     `primal` is the objective at (w, b), scaled to be feasible under a hard margin,
     `dual` the objective at the multipliers, and `gap` their relative difference.
-    With a kernel, `w` is in feature space or None. `details` holds the method's own variables.
+    With a kernel, `w` is in feature space or None.
+    `details` holds the method's own variables.
     """
 
     iteration: int
