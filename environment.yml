@@ -9,7 +9,7 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python=3.13
+  - python=3.12
   - anywidget=0.11
   - clarabel=0.11
   - cvxpy=1.9

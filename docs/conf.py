@@ -1,0 +1,50 @@
+"""Sphinx settings for the web edition. The source folder is the project's root."""
+
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tools"))
+
+project = html_title = "Support Vector Machines"
+language = "en_GB"
+root_doc = "docs/index"
+include_patterns = ["README.md", "docs/*.md", "notebooks/*.ipynb"]
+extensions = [
+    "book",
+    "myst_nb",
+    "sphinx.ext.autodoc",
+    "sphinx.ext.napoleon",
+    "sphinx.ext.viewcode",
+    "sphinx-mathjax-offline",
+]
+
+myst_enable_extensions = ["dollarmath"]
+myst_dmath_double_inline = True
+myst_heading_anchors = 3
+nb_execution_mode = "off"  # nbval vouches for the stored outputs.
+nb_render_markdown_format = "myst"
+nb_render_text_lexer = "none"
+nb_code_prompt_show = "Show the solution's code"
+nb_code_prompt_hide = "Hide the solution's code"
+
+default_role = "literal"
+add_module_names = False
+autodoc_member_order = "bysource"
+napoleon_use_ivar = True
+napoleon_attr_annotations = False
+autodoc_typehints = "none"
+autodoc_inherit_docstrings = False
+toc_object_entries_show_parents = "hide"
+
+html_theme = "sphinx_book_theme"
+html_static_path = ["_static"]
+html_css_files = ["content.css", "site.css"]
+html_copy_source = False
+html_show_copyright = False
+html_context = {"default_mode": "light"}  # The figures are drawn on white.
+html_theme_options = {
+    "article_header_end": [],
+    "footer_content_items": [],
+    "home_page_in_toc": False,
+    "navbar_persistent": [],
+}
