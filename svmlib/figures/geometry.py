@@ -191,8 +191,8 @@ def _draw_witness(ax: Axes, error: NotSeparableError, spots: Array) -> None:
     means = [(common[0], side) for side in (-1, 1)]
     starts = means if problem.d == 1 else spots[weights > 0]
     draw.draw_segments(ax, starts, [common] * len(starts), linestyle=":")
-    star = {"marker": "*", "s": 260, "color": style.YELLOW, "edgecolors": style.INK}
-    ax.scatter(*common, label="in both hulls", gid="common point", zorder=5, **star)
+    star = {"marker": "*", "s": 620, "color": style.YELLOW, "edgecolors": style.INK}
+    ax.scatter(*common, label="in both hulls", gid="common point", zorder=3.9, **star)
 
 
 def _number(ax: Any, spots: Array) -> None:

@@ -5,7 +5,6 @@ and where each would meet its own margin (None if that cannot be drawn).
 """
 
 import itertools
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -69,7 +68,7 @@ def frame_line(ax: Axes, problem: Problem) -> Array:
 
 
 def frame_components(ax: Axes, problem: Problem) -> Array:
-    """Frame points with many features, seen along their two directions of most spread."""
+    """Frame points with many features, seen along their directions of most spread."""
     centred = problem.X - problem.X.mean(axis=0)
     sample = centred[:: 1 + problem.n // 500]
     directions = np.linalg.svd(sample, full_matrices=False).Vh[:2]
@@ -104,17 +103,20 @@ def plane(ax: Axes, solution: Solution) -> Placed:
     elif solution.problem.kernel is None:
         draw.draw_margins(ax, solution.w, solution.b)
     else:
-        contours(ax, *on_grid(solution.decision_function, draw.view(ax), 220))
+        contours(ax, *on_grid(solution, draw.view(ax)))
     return solution.problem.X, feet(solution)
 
 
 def on_grid(
-    f: Callable[[Array], Array], corners: Array, steps: int
+    solution: Solution, corners: Array, finest: int = 220
 ) -> tuple[Array, Array, Array]:
     """The ticks of a grid between two corners, and the values of f at its nodes."""
+    # A kernel written for one pair of points costs a Python call for each value.
+    affordable = 2e5 if getattr(solution.problem.kernel, "pairwise", False) else 3e8
+    steps = int(np.clip(np.sqrt(affordable / (1 + len(solution.support))), 24, finest))
     x, y = np.linspace(corners[0], corners[1], steps).T
     nodes = np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2)
-    return x, y, f(nodes).reshape(steps, steps)
+    return x, y, solution.decision_function(nodes).reshape(steps, steps)
 
 
 def contours(ax: Axes, x: Array, y: Array, f: Array) -> None:

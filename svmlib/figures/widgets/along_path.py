@@ -27,7 +27,7 @@ class PathSlider(Toy):
         self._bends = np.searchsorted(self.prices, bends)
         self._margins = np.full(len(self.prices), math.inf)
         if len(bends):  # without one, w = 0 all along
-            Z = problem.y[:, None] * (problem.X - problem.centre)
+            Z = problem.y[:, None] * (problem.X - problem.X.mean(axis=0))
             w = np.array([path.multipliers(C) @ Z for C in self.prices])
             self._margins = 2 / np.linalg.norm(w, axis=1)
         self.canvas = None

@@ -134,7 +134,8 @@ class BeatTheMargin(Toy):
         if share >= 0.99:
             advice = "That is about as wide as it gets: no line beats the optimum."
         percent = math.floor(100 * share + 1e-6)
-        return f"<b>Your margin is {short(self.margin)}</b>, {percent}% of the optimum. {advice}"
+        width = f"<b>Your margin is {short(self.margin)}</b>"
+        return f"{width}, {percent}% of the optimum.<br/>{advice}"
 
     def _gauges(self) -> str:
         widest = self.optimum.margin

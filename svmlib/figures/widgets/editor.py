@@ -21,7 +21,14 @@ from svmlib.solution import Solution
 from svmlib.solvers.methods import solve
 
 MAX_POINTS = 500
-TOOLS = "Move", "Add ■", "Add ●", "Relabel", "Remove"
+HINTS = {
+    "Move": "Drag a point.",
+    "Add ■": "Click to add a negative point.",
+    "Add ●": "Click to add a positive point.",
+    "Relabel": "Click a point to change its class.",
+    "Remove": "Click a point to remove it.",
+}
+TOOLS = tuple(HINTS)
 GRAB, MAGNET = 14, 4  # pixels within which a point is picked up, and a grid line pulls
 LADDER = [float(f"{m}e{k}") for k in range(-3, 3) for m in (1, 1.5, 2, 3, 5, 7)] + [1e3]
 HEADER = "i", "y", "y·f", "ξ", "λ", "kind"
@@ -183,19 +190,20 @@ class Playground(Toy):
         if isinstance(outcome, Solution):
             side = _table(HEADER, _kkt_rows(outcome), self._held)
             scene = panels.solution_scene(outcome, self.canvas)
-            return scene | {"status": panels.describe(outcome), "side": side}
+            status = f"<b>{panels.describe(outcome)}</b><br/>{HINTS[self.tool]}"
+            return scene | {"status": status, "side": side}
         status, side, entries = escape(outcome), "", []
         if isinstance(outcome, NotSeparableError):
             entries = _draw_witness(self.canvas, outcome)
             where = "in feature space" if outcome.point is None else "at the star"
             status = (
-                f"<b>Not separable.</b> The two convex hulls meet {where}: both classes "
+                f"<b>Not separable.</b> The convex hulls meet {where}: both classes "
                 "have the same weighted mean there. Lower C to allow slack."
             )
-            side = _table(("i", "y", "weight"), _witness_rows(outcome), self._held)
+            side = _table(
+                ("i", "y", "weight in the witness"), _witness_rows(outcome), self._held
+            )
         self.canvas.points(self._X, self._y)
-        if isinstance(outcome, NotSeparableError) and outcome.point is not None:
-            self.canvas.markers(outcome.point, "common", 8, "star")
         picture = self.canvas.render("The points, which have no boundary")
         key = svg.key(self._start.classes, *entries)
         return {"status": status, "picture": picture, "side": side, "key": key}
@@ -233,7 +241,7 @@ Rows = list[tuple[str, list[str]]]  # each row's look, and its cells
 
 
 def _kkt_rows(solution: Solution) -> Rows:
-    """Each point's part in the KKT conditions. In a long table the support comes first."""
+    """Each point's part in the KKT conditions. A long table starts with the support."""
     problem, lam = solution.problem, solution.multipliers
     margins = problem.y * solution.decision_function(problem.X)
     columns = (
@@ -282,6 +290,8 @@ def _draw_witness(
             canvas.paths([primitives.hull_corners(X[y == side])], f"hull {name}", True)
         entries.append(("common", "in both hulls"))
     canvas.rings(X, np.where(error.witness > 0, "FREE", "OUTSIDE").tolist())
+    if error.point is not None:
+        canvas.markers(error.point, "common", 13, "star")
     return entries
 
 

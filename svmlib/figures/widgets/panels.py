@@ -13,6 +13,7 @@ from svmlib.figures.widgets.toy import short
 from svmlib.inputs import Array
 from svmlib.solution import Kind, Solution
 
+RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 CHART = 280, 152
 LINES = ("boundary", "boundary"), ("margin", "margins")
 
@@ -35,7 +36,7 @@ def solution_scene(solution: Solution, canvas: Canvas | None) -> dict[str, str]:
         )
         canvas = rows_canvas(values)
     elif problem.kernel is not None:
-        canvas.contours(solution.decision_function)
+        canvas.contours(solution)
     elif not views.is_constant(solution):
         canvas.margins(solution.w, solution.b)
         feet = views.feet(solution)
@@ -168,10 +169,12 @@ class Trace:
 
 def _powers(low: float, high: float) -> dict[float, str]:
     """Ticks for an axis that holds logarithms."""
-    if high - low < 2:
-        values = np.outer(10.0 ** np.arange(np.floor(low), high), [1, 2, 5]).ravel()
-    else:
-        values = 10.0 ** np.array(list(svg.round_ticks(low, high, 5, integer=True)))
+    if high - low >= 2:
+        powers = svg.round_ticks(low, high, 5, integer=True)
+        return {
+            k: "10" + text.translate(RAISED) if k else "1" for k, text in powers.items()
+        }
+    values = np.outer(10.0 ** np.arange(np.floor(low), high), [1, 2, 5]).ravel()
     return {float(np.log10(v)): short(v) for v in values if low <= np.log10(v) <= high}
 
 

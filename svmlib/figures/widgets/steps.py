@@ -1,6 +1,5 @@
 """Step through a solver's record, with the data and the multipliers side by side."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -89,17 +88,17 @@ class StepThrough(Toy):
             Control("step", "", step, options=["◀ Back", "Step ▶"]),
         ]
 
-    def _f(self, iterate: Iterate) -> Callable[[Array], Array]:
-        if self.solution.problem.kernel is None:
-            return lambda X: X @ iterate.w + iterate.b
-        lam = iterate.multipliers.copy()
-        return replace(self.solution, multipliers=lam, b=iterate.b).decision_function
+    def _machine(self, iterate: Iterate) -> Solution:
+        """The iterate's classifier, dressed as a solution for its decision function."""
+        lam, w = iterate.multipliers, iterate.w
+        return replace(self.solution, multipliers=lam, _w=w, b=iterate.b)
 
     def _spots(self, iterate: Iterate) -> Array:
         X = self.solution.problem.X
-        return (
-            X if self.canvas else np.column_stack([self._f(iterate)(X), self._heights])
-        )
+        if self.canvas:
+            return X
+        values = self._machine(iterate).decision_function(X)
+        return np.column_stack([values, self._heights])
 
     def _looks(self, iterate: Iterate) -> Array:
         """Each point's ring: none at λ = 0, white in between, yellow at C."""
@@ -127,7 +126,7 @@ class StepThrough(Toy):
         if self.canvas and problem.kernel is None:
             canvas.margins(iterate.w, iterate.b)
         elif self.canvas:
-            canvas.contours(self._f(iterate))
+            canvas.contours(self._machine(iterate))
         canvas.rings(spots, self._looks(iterate).tolist())
         canvas.markers(spots[moved], "moved", 2.1 * svg.radius(problem.n) + 4)
         canvas.points(spots, problem.y)
@@ -157,7 +156,9 @@ class StepThrough(Toy):
         else:
             draw.frame(ax, spots, problem.feature_names)
             if problem.kernel is not None:
-                views.contours(ax, *views.on_grid(self._f(iterate), draw.view(ax), 160))
+                views.contours(
+                    ax, *views.on_grid(self._machine(iterate), draw.view(ax))
+                )
             elif np.any(iterate.w):
                 draw.draw_margins(ax, iterate.w, iterate.b)
         draw.draw_points(ax, spots, problem.y, draw.class_names(problem.classes))

@@ -4,7 +4,7 @@ A shape's look is a class in `toy.css`.
 """
 
 import html
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ from matplotlib.ticker import MaxNLocator
 from svmlib.display import escape
 from svmlib.figures import primitives, views
 from svmlib.inputs import Array
+from svmlib.solution import Solution
 
 LEFT, TOP, RIGHT, BOTTOM = 54, 8, 10, 40  # pixels round the plotting area
 SIZE = 456, 360
@@ -111,9 +112,9 @@ class Canvas:
             self.paths([edge], "margin")
         self.paths([middle], "boundary")
 
-    def contours(self, f: Callable[[Array], Array]) -> None:
+    def contours(self, solution: Solution) -> None:
         """A curved boundary and its margins. Each side is darker beyond its margin."""
-        x, y, values = views.on_grid(f, self.corners, GRID_STEPS)
+        x, y, values = views.on_grid(solution, self.corners, GRID_STEPS)
         if np.ptp(values) <= 1e-9:  # w = 0, and any contour would be rounding noise
             return
         levels: Any = contour_generator(x, y, values)
@@ -176,7 +177,8 @@ def marker(x: float, y: float, look: str, r: float, shape: str = "") -> str:
     """One marker, centred on a pixel."""
     if shape == "square":
         corner = f'x="{x - 0.9 * r:.1f}" y="{y - 0.9 * r:.1f}"'
-        return f'<rect class="{look}" {corner} width="{1.8 * r:.1f}" height="{1.8 * r:.1f}"/>'
+        side = f"{1.8 * r:.1f}"
+        return f'<rect class="{look}" {corner} width="{side}" height="{side}"/>'
     if shape == "diamond":
         r *= 1.2
         route = (
@@ -202,7 +204,8 @@ def key(classes: Any, *entries: tuple[str, str]) -> str:
             shape = {"MISCLASSIFIED": "diamond", "common": "star"}.get(look, "")
             items.append((marker(11, 11, look, 7, shape), meaning))
     return "".join(
-        f'<span><svg width="22" height="22">{sign}</svg><span>{escape(text)}</span></span>'
+        f'<span><svg width="22" height="22">{sign}</svg>'
+        f"<span>{escape(text)}</span></span>"
         for sign, text in items
     )
 

@@ -30,7 +30,7 @@ const builders = {
     const label = element("label", box);
     const caption = element("span", label);
     const input = element("input", label, { type: "range", min: 0, step: 1 });
-    const output = element("output", label);
+    const output = element("b", label);
     input.oninput = () => mail.post({ type: "set", name, index: +input.value }, name);
     return (control) => {
       caption.textContent = control.label;
