@@ -3,6 +3,7 @@
 import csv
 import math
 import re
+import unicodedata
 import warnings
 import zipfile
 from collections.abc import Collection
@@ -32,6 +33,11 @@ _PADDED = re.compile(r"([,;|])\s+")
 _SPACED_DECIMAL = re.compile(r"(?<!\S)[-+]?\d+,\d+(?:[eE][-+]?\d+)?(?!\S)")
 
 
+def name_rows(rows: Collection[int]) -> str:
+    """Row numbers for a message: "row 5", or "rows 5, 10"."""
+    return f"row{'s' * (len(rows) > 1)} {listing(rows)}"
+
+
 def read_lines(path: Path, encoding: str, skip_rows: Collection[int]) -> list[str]:
     """The lines of a text file, with those to be skipped left blank."""
     try:
@@ -44,6 +50,8 @@ def read_lines(path: Path, encoding: str, skip_rows: Collection[int]) -> list[st
             f'Row {row} is not {encoding} text. Pass encoding="cp1252" for a CSV file '
             'from Excel on Windows, or encoding="utf-16" for its "Unicode text".'
         ) from None
+    if not text.strip():
+        raise InputError("It is empty.")
     lines = _LINE_END.split(text)
     for row, line in enumerate(lines, 1):
         if row in skip_rows:
@@ -89,7 +97,7 @@ def split(lines: list[str], separator: str) -> Rows:
     row = 1
     try:
         for cells in reader:
-            if any(tidied := [cell.strip() for cell in cells]):
+            if any(tidied := [_tidy(cell) for cell in cells]):
                 rows[row] = list(tidied)
                 check_shape(len(rows), len(cells), f"Too much data by row {row}")
             row = reader.line_num + 1
@@ -156,4 +164,9 @@ def _sheet_rows(book: pd.ExcelFile, name: str) -> Rows:
 def _stored(cell: object) -> Cell:
     if isinstance(cell, float):  # pandas gives NaN for an error such as #DIV/0!
         return "" if math.isnan(cell) else cell
-    return str(cell).strip()
+    return _tidy(str(cell))
+
+
+def _tidy(text: str) -> str:
+    """The text without padding, and with each accent joined to its letter."""
+    return unicodedata.normalize("NFC", text.strip())

@@ -7,7 +7,7 @@ from itertools import islice
 
 from svmlib.display import listing
 from svmlib.errors import InputError
-from svmlib.files.cells import SAMPLE, Rows
+from svmlib.files.cells import SAMPLE, Rows, name_rows
 from svmlib.files.numerals import Cell, is_number
 
 IsMissing = Callable[[Cell], bool]
@@ -47,7 +47,7 @@ def find_columns(
 ) -> list[Column]:
     """The table's columns, without those that have neither a header nor a value."""
     if not rows:
-        raise InputError("It is empty.")
+        raise InputError("It has no cell with a value.")
     width = Counter(map(len, rows.values())).most_common(1)[0][0]
     if width < 2:
         raise InputError(
@@ -56,7 +56,7 @@ def find_columns(
         )
     top, named = _find_top(rows, _Body(rows, width, is_missing), header)
     if above := [row for row in rows if row < top]:
-        notes.append(f"Rows taken for a title, and not read: {listing(above)}.")
+        notes.append(f"Taken for a title, and not read: {name_rows(above)}.")
     notes.append(
         f"Row {top} is the header." if named else f"No header: row {top} is data."
     )

@@ -6,6 +6,7 @@ import numpy as np
 
 from svmlib.datasets import Dataset
 from svmlib.display import Table, listing, number
+from svmlib.files.cells import name_rows
 
 MAX_LINES = 100  # of a displayed table
 FEW_ROWS = 10  # in a file this short, a class of one row is nothing odd
@@ -55,8 +56,8 @@ class LoadedData(Dataset):
     def _remarks(self) -> list[str]:
         remarks = []
         if self.dropped_rows:
-            dropped = listing(self.dropped_rows)
-            remarks.append(f"Rows left out for a missing value: {dropped}.")
+            dropped = name_rows(self.dropped_rows)
+            remarks.append(f"Left out for a missing value: {dropped}.")
         if len(self.y) <= FEW_ROWS:
             return remarks
         classes, first, counts = np.unique(

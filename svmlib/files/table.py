@@ -6,10 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from svmlib.display import listing
 from svmlib.errors import InputError
 from svmlib.files import values
-from svmlib.files.cells import Rows
+from svmlib.files.cells import Rows, name_rows
 from svmlib.files.choosing import choose_features, position, positions
 from svmlib.files.layout import Column, IsMissing, find_columns, mostly_numbers
 from svmlib.files.limits import check_shape
@@ -148,13 +147,15 @@ def _incomplete_rows(
         return rows, sorted(marks - {""})
     column = holes[rows[0]]
     fix = (
-        'Pass missing="drop" to leave them out' if len(rows) < total else "Fill them in"
+        'Pass missing="drop" to drop such rows'
+        if len(rows) < total
+        else "Fill the cells in"
     )
     if column is not columns[0]:
         fix += f", or leave the column out with ignore=[{column.key!r}]"
     if column.cells[rows[0]] and column.position not in numeric:
         fix += ". If it is an ordinary word here, pass missing_values=[]"
     raise InputError(
-        f"A value is missing: {column.place(rows[0])}. Rows with a missing value: "
-        f"{listing(rows)}, out of {total:,}. {fix}."
+        f"A value is missing: {column.place(rows[0])}. That affects {len(rows):,} of "
+        f"the {total:,} rows of data ({name_rows(rows)}). {fix}."
     )

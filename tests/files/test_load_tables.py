@@ -124,6 +124,7 @@ SAME = {
     "label spaces": CLEAN.replace("950,tea", '950," tea "'),
     "label full stop": CLEAN.replace("950,tea", "950,tea."),
     "label in full-width letters": CLEAN.replace("950,tea", "950,ｔｅａ"),
+    "separate accents": unicodedata.normalize("NFD", CLEAN),
     "separate accent": CLEAN.replace("é", unicodedata.normalize("NFD", "é"), 1),
 }
 
@@ -216,7 +217,7 @@ def test_dropped_rows_are_reported(read):
     data = read(text, missing="drop", missing_values=["n/a", "n.d."])
     assert data.X.tolist() == [X[0], X[1], X[3], X[5]]
     assert (data.rows, data.dropped_rows) == ((4, 5, 7, 9), (6, 8))
-    assert "missing value: 6, 8" in repr(data)
+    assert "missing value: rows 6, 8" in repr(data)
 
 
 def test_a_hole_in_an_unused_column_costs_no_row(read):
@@ -230,7 +231,7 @@ def test_NA_can_be_a_class(read):
 
 
 def test_no_complete_row(read):
-    assert "Fill them in" in refusal(read, "u,v,y\n1,,a\n,2,b\n", missing="drop")
+    assert "Fill the cells in" in refusal(read, "u,v,y\n1,,a\n,2,b\n", missing="drop")
 
 
 @pytest.mark.parametrize(
@@ -347,6 +348,7 @@ def test_other_encodings_are_named_not_guessed(read, encoding):
     ("text", "arguments", "words"),
     [
         ("", {}, "empty"),
+        (",,\n,,\n", {}, "no cell"),
         (HEADER, {}, "no data"),
         ("1:a\n2:b\n", {}, "separator="),
         ("x,y,z\n1,,a\n2,,b\n", {}, "ignore=['y']"),
@@ -393,7 +395,7 @@ def test_the_display_says_what_was_read(read):
     text = " ".join(map(" ".join, lines))
     assert "6 rows, 3 features, 2 classes" in text
     assert "separated by semicolons" in text
-    assert "title, and not read: 1." in text
+    assert "title, and not read: row 1." in text
     assert ["café", "3", "-1"] in lines
     assert ["depth", "-1.8", "2"] in lines
 
