@@ -186,7 +186,8 @@ def scores(ax: Axes, solution: Solution) -> Placed:
     values = unit * solution.decision_function(problem.X)
     spots = np.column_stack([values, row_heights(problem.y, values)])
     frame_rows(ax, problem, values, name, unit)
-    draw.draw_margins(ax, [1 / unit, 0], 0)
+    if not is_constant(solution):
+        draw.draw_margins(ax, [1 / unit, 0], 0)
     return spots, np.column_stack([unit * problem.y, spots[:, 1]])
 
 

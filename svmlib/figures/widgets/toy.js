@@ -72,7 +72,8 @@ function followPointer(picture, mail) {
 function render({ model, el }) {
   const mail = postbox(model);
   const root = element("div", el, { className: "svm-toy mathjax_ignore" });
-  root.dataset.lmSuppressShortcuts = true; // Arrow keys move a slider, not the cell.
+  // Keys go to the control that has the focus, and not to JupyterLab's shortcuts.
+  root.addEventListener("focusin", ({ target }) => (target.dataset.lmSuppressShortcuts = true));
   const part = (name, parent = root) => element("div", parent, { className: `svm-${name}` });
   const bar = part("controls");
   const status = Object.assign(part("status"), { role: "status" });
