@@ -68,7 +68,7 @@ def examine(gram: Gram, normal: Array, b: float, multipliers: Array) -> Certific
         square, blur = float(normal @ scores), 0.0
     else:
         scores, square = gram.X @ normal, float(normal @ normal)
-        blur = (ROUNDING * multipliers @ np.sqrt(gram.diagonal)) ** 2
+        blur = float(ROUNDING * multipliers @ np.sqrt(gram.diagonal)) ** 2
     margins = y * (scores + b)
     noise = gram.noise(normal) + ROUNDING * abs(b)
     shortfall = np.maximum(0, 1 - margins)

@@ -40,7 +40,7 @@ class Comparison(Displayed):
 
     def _blocks(self) -> list[str | Table]:
         both = self.primal, self.dual
-        rows = [
+        rows: list[tuple[str, ...]] = [
             ("objective", number(self.primal_objective), number(self.dual_objective))
         ]
         if self.primal.problem.kernel is None:

@@ -26,7 +26,7 @@ def as_array(values: Any, name: str) -> Array:
     if sparse.issparse(values):
         return values.toarray()
     if np.ma.is_masked(values):
-        return np.where(values.mask, None, values.data)
+        return values.astype(float).filled(math.nan)
     try:
         array = np.asarray(values)
     except ValueError:

@@ -119,7 +119,7 @@ class _Candidate:
     def __init__(
         self, problem: Problem, w: Any, b: Any, lam: Any, tolerance: float
     ) -> None:
-        given = {
+        given: dict[str, Any] = {
             "w": [] if w is None else inputs.as_vector(w, "w", problem.d, "features"),
             "b": inputs.as_vector(b, "b", 1, "hyperplane"),
             "multipliers": inputs.as_vector(lam, "multipliers", problem.n, "points"),
@@ -141,14 +141,18 @@ class _Candidate:
 
         if self.exact:
             scores = (
-                self.data.gram() @ self.signed if w is None else self.data.X @ self.w
+                problem.exact.gram() @ self.signed
+                if w is None
+                else self.data.X @ self.w
             )
         elif w is None:
             scores = (gram := KernelGram(problem)).scores(self.signed)
-            self._allow(gram, self.signed, self.signed @ scores, b)
+            self._allow(gram, self.signed, float(self.signed @ scores), b)
         else:
             scores = problem.X @ self.w
-            self._allow(LinearGram(problem, problem.X), self.w, self.w @ self.w, b)
+            self._allow(
+                LinearGram(problem, problem.X), self.w, float(self.w @ self.w), b
+            )
         self.margins = self.data.y * (scores + b)
         if np.any(
             (np.abs(self.margins - 1) <= self.off)
@@ -156,7 +160,7 @@ class _Candidate:
         ):
             raise InputError(
                 "KKT cannot be checked in floating point here: rounding moves y f(x) "
-                f"by up to {self.off.max():.0e}. Standardise the features, or give "
+                f"by up to {np.max(self.off):.0e}. Standardise the features, or give "
                 "the candidate in fractions."
             )
 
@@ -223,7 +227,8 @@ def check_kkt(
         ]
     broken = {i for condition in conditions for i in condition.points}
     tidy = np.where(at_C, C, np.where(pulling, lam, 0))
-    points = zip(at.margins, tidy, C, np.broadcast_to(at.off, problem.n), strict=True)
+    off = np.broadcast_to(at.off, problem.n).tolist()
+    points = zip(at.margins, tidy, C, off, strict=True)
     kinds = tuple(None if i in broken else kind_of(*p) for i, p in enumerate(points))
     return KKTReport(
         problem,

@@ -220,9 +220,10 @@ class Problem:
         margin = "hard margin" if self.is_hard else f"C = {number(self._given_C)}"
         kernel = "" if self.kernel is None else f", kernel {self.kernel!r}"
         negative, positive = self.classes.tolist()
+        signs = f"; {positive!r} is +1, {negative!r} is -1"
         return (
             f"Problem({self.n} points, {self.d} feature{'s' * (self.d > 1)}, {margin}"
-            f"{kernel}; {positive!r} is +1, {negative!r} is -1)"
+            f"{kernel}{signs * ((negative, positive) != (-1, 1))})"
         )
 
 

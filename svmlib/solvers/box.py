@@ -23,11 +23,14 @@ def project(target: Array, y: Array, bounds: Array) -> Array:
     def point(shift: float) -> Array:
         return np.minimum(np.maximum(target - shift * y, 0), bounds)
 
+    def imbalance(shift: float) -> float:
+        return float(y @ point(shift))
+
     kinks = np.concatenate([y * target, y * (target - bounds)])
     kinks = np.sort(kinks[np.isfinite(kinks)])
-    k = bisect_left(kinks, True, 1, len(kinks) - 1, key=lambda s: y @ point(s) <= 0)
+    k = bisect_left(kinks, True, 1, len(kinks) - 1, key=lambda s: imbalance(s) <= 0)
     left, right = kinks[k - 1], kinks[k]
-    above, below = y @ point(left), y @ point(right)
+    above, below = imbalance(left), imbalance(right)
     return point(
         left + (right - left) * (above / (above - below) if above > below else 0)
     )

@@ -36,11 +36,11 @@ def conjugate_gradient(gram: Gram) -> Iterator[State]:
             direction = project(lam + size * gradient, y, bounds) - lam
         else:
             beta = along @ along / previous if kind == "conjugate" else 0
-            kind, longest, previous = "conjugate", np.inf, along @ along
+            kind, longest, previous = "conjugate", np.inf, float(along @ along)
             direction = along + beta * direction
             direction -= free * y * (y @ direction) / free.sum()  # against drift
 
-        slope, curvature = gradient @ direction, gram.square(y * direction)
+        slope, curvature = float(gradient @ direction), gram.square(y * direction)
         if slope <= 0:
             return
         best = min(slope / curvature if curvature > 0 else np.inf, longest)

@@ -37,9 +37,13 @@ class Method(NamedTuple):
 METHODS = {
     "interior-point": Method(interior_point, lambda n: 500),
     "active-set": Method(active_set, lambda n: 1000 + 100 * n),
-    "gradient-projection": Method(gradient_projection, lambda n: 100_000),
-    "conjugate-gradient": Method(conjugate_gradient, lambda n: 100_000),
-    "smo": Method(smo, lambda n: 1_000_000),
+    "gradient-projection": Method(
+        gradient_projection, lambda n: min(100_000, 1000 * (n + 10))
+    ),
+    "conjugate-gradient": Method(
+        conjugate_gradient, lambda n: min(100_000, 1000 * (n + 10))
+    ),
+    "smo": Method(smo, lambda n: min(1_000_000, 2000 * (n + 10))),
 }
 SMALL_KERNEL = 300  # up to so many points, interior point beats SMO with a kernel
 

@@ -1,0 +1,24 @@
+"""Run the benchmarks: all of them, or those named on the command line."""
+
+import argparse
+
+import solving
+from dragging import dragging
+
+BENCHMARKS = {
+    "linear": solving.linear,
+    "cancer": solving.cancer,
+    "growth": solving.growth,
+    "rbf": solving.rbf,
+    "rbf-memory": solving.rbf_memory,
+    "dragging": dragging,
+}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", help=", ".join(BENCHMARKS))
+    names = parser.parse_args().names
+    if unknown := set(names) - set(BENCHMARKS):
+        parser.error(f"no benchmark is called {', '.join(sorted(unknown))}")
+    for name in names or BENCHMARKS:
+        BENCHMARKS[name]()

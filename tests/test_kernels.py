@@ -1,0 +1,120 @@
+import math
+
+import numpy as np
+import pytest
+from catalogue import ROUTES
+from sklearn.metrics.pairwise import polynomial_kernel, rbf_kernel
+from sklearn.svm import SVC
+
+from svmlib import (
+    InputError,
+    NotSeparableError,
+    Problem,
+    TooLargeError,
+    check_kkt,
+    datasets,
+    gram,
+    solve,
+)
+from svmlib.kernels import RBF, Polynomial
+
+DATA = datasets.gaussians(40)
+X, Y, NEW = DATA.X, DATA.y, datasets.gaussians(7, seed=1).X
+FORMS = {
+    "class": (X, RBF(0.5), NEW),
+    "tables": (X, lambda A, B: rbf_kernel(A, B, gamma=0.5), NEW),
+    "points": (X, lambda a, b: math.exp(-0.5 * (a - b) @ (a - b)), NEW),
+    "matrix": (X, RBF(0.5)(X, X), RBF(0.5)(NEW, X)),
+    "precomputed": (RBF(0.5)(X, X), "precomputed", RBF(0.5)(NEW, X)),
+}
+
+
+@pytest.mark.parametrize("route", ROUTES)
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_of_a_kernel_in_every_solver(form, route):
+    points, kernel, new = FORMS[form]
+    found = ROUTES[route](Problem(points, Y, 2, kernel))
+    peer = SVC(C=2, gamma=0.5, tol=1e-10).fit(X, Y)
+    assert found.decision_function(new) == pytest.approx(
+        peer.decision_function(NEW), abs=1e-5
+    )
+    assert check_kkt(found.problem, None, found.b, found.multipliers).ok
+
+
+@pytest.mark.parametrize("coef0", [0, 2])
+def test_polynomial_features_have_the_kernels_inner_products(coef0):
+    kernel, truth = Polynomial(3, 0.5, coef0), polynomial_kernel(X, None, 3, 0.5, coef0)
+    assert kernel(X, X) == pytest.approx(truth)
+    assert kernel.features(X) @ kernel.features(X).T == pytest.approx(truth)
+
+
+@pytest.mark.parametrize("gamma", [0.5, 500])
+def test_rbf_far_from_the_origin(gamma):
+    assert RBF(gamma)(X + 1e6, X + 1e6) == pytest.approx(
+        rbf_kernel(X, gamma=gamma), abs=1e-7
+    )
+
+
+def test_a_function_of_two_points_is_not_mistaken_when_n_equals_d():
+    problem = Problem([[1, 2], [3, 5]], [0, 1], kernel=lambda a, b: (a @ b + 1) ** 2)
+    assert problem.K.tolist() == [[36, 196], [196, 1225]]
+
+
+def test_an_indefinite_kernel_is_refused_with_its_eigenvalue():
+    with pytest.raises(InputError, match="eigenvalue -1,"):
+        Problem([[1, 2], [2, 1]], [0, 1], 1, "precomputed")
+    with pytest.raises(InputError, match="eigenvalue"):
+        Problem(X, Y, 1, Polynomial(2, 1, -1))
+    with pytest.raises(InputError, match="not symmetric"):
+        Problem([[2, 0], [1, 2]], [0, 1], 1, "precomputed")
+
+
+@pytest.mark.parametrize("route", ROUTES)
+def test_a_kernel_negative_only_by_rounding_is_accepted(route):
+    K = (X @ X.T).astype(np.float32)
+    assert np.linalg.eigvalsh(K.astype(float))[0] < -1e-8
+    found = ROUTES[route](Problem(K, Y, 1, "precomputed"))
+    assert found.objective == pytest.approx(solve(DATA.problem(1)).objective, rel=1e-5)
+
+
+@pytest.mark.parametrize("route", ROUTES)
+def test_two_points_with_huge_kernel_values(route):
+    points = [[1, 99999], [2, 99999]]
+    found = ROUTES[route](Problem(points, [0, 1], 1, Polynomial(2)))
+    assert found.objective == pytest.approx(2 / (2 * 99999**2 + 11), rel=1e-9, abs=0)
+    assert found.decision_function(points) == pytest.approx([-1, 1])
+
+
+@pytest.mark.parametrize("kernel", [RBF(1), Polynomial(2), lambda A, B: A @ B.T])
+def test_no_kernel_separates_a_point_from_itself(kernel):
+    with pytest.raises(NotSeparableError, match="feature space") as caught:
+        solve(Problem([[0, 1], [5, 2], [0, 1]], [0, 1, 1], kernel=kernel))
+    assert caught.value.witness == pytest.approx([1, 0, 1])
+
+
+def test_asking_for_w_explains():
+    solution = solve(DATA.problem(1, Polynomial(2)))
+    with pytest.raises(AttributeError, match="feature space"):
+        _ = solution.w
+
+
+def test_a_small_cache_changes_nothing(monkeypatch):
+    problem = datasets.gaussians(400, 5).problem(1, RBF(0.2))
+    roomy = solve(problem)
+    monkeypatch.setattr(gram, "CACHE_BYTES", 8 * 400 * 10)
+    assert roomy.method == "smo"
+    assert solve(problem).multipliers == pytest.approx(roomy.multipliers, abs=1e-8)
+
+
+def test_prediction_in_blocks():
+    solution, many = solve(DATA.problem(1, RBF(1))), datasets.gaussians(100_000).X
+    direct = rbf_kernel(many, X, gamma=1) @ (solution.multipliers * Y) + solution.b
+    assert np.abs(solution.decision_function(many) - direct).max() < 1e-12
+
+
+def test_bad_parameters_and_sizes():
+    for make in lambda: RBF(0), lambda: Polynomial(1.5), lambda: Polynomial(2, "x"):
+        with pytest.raises(InputError, match="gamma|degree"):
+            make()
+    with pytest.raises(TooLargeError, match="10,000"):
+        datasets.gaussians(10_001).problem(1, lambda A, B: A @ B.T)

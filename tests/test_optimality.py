@@ -1,0 +1,137 @@
+"""Each KKT condition is broken alone, and so is each part of the certificate."""
+
+import math
+from dataclasses import replace
+from fractions import Fraction as F
+
+import numpy as np
+import pytest
+
+from svmlib import (
+    InputError,
+    NotConvergedError,
+    Problem,
+    check_kkt,
+    compare,
+    datasets,
+    kernels,
+    solve,
+    solve_dual,
+    solve_primal,
+)
+from svmlib.certificate import certify
+from svmlib.gram import gram_of
+
+HALF = F(1, 2)
+BROKEN_ALONE = [  # points, labels, C, w, b, λ, the condition, its points
+    ([-1, 1], [-1, 1], math.inf, 1, 0, [1, 1], "stationarity in w", ()),
+    ([-1, 1], [-1, 1], math.inf, 1, 0, [0, 1], "stationarity in b", ()),
+    (
+        [-1, 1, 1],
+        [-1, 1, 1],
+        math.inf,
+        1,
+        0,
+        [HALF, 1, -HALF],
+        "dual feasibility",
+        (2,),
+    ),
+    (
+        [-1, 1, 0],
+        [-1, 1, 1],
+        math.inf,
+        1,
+        0,
+        [HALF, HALF, 0],
+        "primal feasibility",
+        (2,),
+    ),
+    ([-1, 1], [-1, 1], math.inf, 2, 0, [1, 1], "complementary slackness", (0, 1)),
+    ([-1, 1], [-1, 1], 1, 2, 0, [1, 1], "complementary slackness", (0, 1)),
+    ([-1, 1], [-1, 1], 0.25, 1, 0, [HALF, HALF], "upper bound", (0, 1)),
+    ([-1, 1, 0], [-1, 1, 1], 1, 1, 0, [HALF, HALF, 0], "slack only at C", (2,)),
+]
+
+
+@pytest.mark.parametrize("number", [F, float])
+@pytest.mark.parametrize("unit", [1, 10**6, F(1, 10**6)])
+@pytest.mark.parametrize("case", BROKEN_ALONE, ids=lambda case: case[6])
+def test_one_condition_broken(case, unit, number):
+    x, y, C, w, b, lam, name, points = case
+    problem = Problem([v * unit for v in x], y, C / F(unit) ** 2)
+    lam = [number(F(v) / unit**2) for v in lam]
+    report = check_kkt(problem, [number(F(w) / unit)], number(b), lam)
+    assert [c.name for c in report.conditions if not c.ok] == [name]
+    assert report[name].points == points and report[name].residual > 0
+    assert report.exact == (number is F)
+    assert not report and name in repr(report).splitlines()[0]
+
+
+def test_fractions_get_no_tolerance():
+    problem, lam = (
+        datasets.running_example().problem(),
+        [0, F(1, 4), F(3, 8), F(5, 8), 0, 0],
+    )
+    assert "exactly" in repr(check_kkt(problem, [HALF, 1], -4, lam))
+    assert not check_kkt(problem, [HALF, 1], -4 + F(1, 10**30), lam).ok
+    assert check_kkt(problem, [0.5, 1], -4 + 1e-12, lam).ok
+
+
+def test_a_long_report_is_cut_short_but_shows_the_culprit():
+    problem = datasets.breast_cancer().standardised().problem(C=1)
+    solution = solve(problem)
+    lam = solution.multipliers.copy()
+    lam[568] = -0.5
+    lines = repr(check_kkt(problem, solution.w, solution.b, lam)).splitlines()
+    assert len(lines) < 30 and "12 of 569 points" in lines[-1]
+    assert any(line.startswith("568") and "breaks" in line for line in lines)
+
+
+def test_a_check_that_rounding_would_make_vacuous_is_refused():
+    data = datasets.penguins(features=["flipper_length_mm", "body_mass_g"])
+    solution = solve(data.problem(1, kernels.Polynomial(3)))
+    with pytest.raises(InputError, match="cannot be checked"):
+        check_kkt(solution.problem, None, solution.b, solution.multipliers)
+
+
+def test_a_candidate_of_the_wrong_shape():
+    problem = datasets.running_example().problem()
+    with pytest.raises(InputError, match="each of the 2 features"):
+        check_kkt(problem, [1], 0, np.zeros(6))
+    with pytest.raises(InputError, match="NaN"):
+        check_kkt(problem, [1, 1], math.nan, np.zeros(6))
+
+
+@pytest.mark.parametrize("C", [1, math.inf])
+@pytest.mark.parametrize("spoil", ["w", "multipliers", "balance"])
+def test_the_certificate_rejects_a_near_miss(spoil, C):
+    problem = datasets.running_example().problem(C)
+    w, lam = np.array([0.5, 1]), np.array([0, 0.25, 0.375, 0.625, 0, 0])
+    assert certify(gram_of(problem), lam.copy(), w.copy(), "by hand").b == -4
+    if spoil == "w":
+        w[0] += 1e-6
+    elif spoil == "multipliers":
+        lam *= 1.001
+    else:
+        lam[0] += 1e-9
+    with pytest.raises(NotConvergedError, match="could not certify"):
+        certify(gram_of(problem), lam, w, "by hand")
+
+
+def test_compare_accepts_different_optimal_multipliers():
+    square = Problem([[0, 0], [0, 1], [2, 0], [2, 1]], [-1, -1, 1, 1])
+    result = compare(solve_primal(square), solve(square, "active-set"))
+    assert result.ok and "not unique" in repr(result)
+
+
+@pytest.mark.parametrize("kernel", [None, kernels.Polynomial(2), kernels.RBF(0.1)])
+def test_compare_recomputes_from_the_data(kernel):
+    problem = datasets.overlapping_example().problem(1, kernel)
+    primal, dual = solve_primal(problem), solve_dual(problem)
+    assert compare(primal, dual).ok
+    assert not compare(replace(primal, b=primal.b + 1e-3), dual).ok
+    assert not compare(primal, replace(dual, b=dual.b + 1e-3)).ok
+    assert not compare(primal, replace(dual, multipliers=dual.multipliers * 0.99)).ok
+    assert "disagree" in repr(compare(primal, solve_dual(problem.with_C(0.1))))
+    with pytest.raises(InputError, match="points differ"):
+        compare(primal, solve_dual(problem.subset(slice(1, None))))
