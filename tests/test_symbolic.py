@@ -23,6 +23,7 @@ from svmlib.symbolic import (
     indices,
     latex,
     le,
+    lt,
     multiply_out,
     ones,
     prove,
@@ -334,12 +335,14 @@ def test_problems_and_names_are_displayed(shown):
     show_problem("maximise", DUAL, [lam], [le(0, lam, C * one), eq(y.T * lam, 0)])
     show(r"\nabla_w L", SOFT.diff(w))
     show(ge(lam, 0), t <= 1)
+    show(eq(xi, 0), when=lt(lam, C * one))
     assert [formula.text for formula in shown] == [
         "maximise over λ: 1ᵀ λ - 1/2 λᵀ Z Zᵀ λ\n"
         "     subject to: 0 ≤ λ ≤ C 1\n"
         "                 yᵀ λ = 0",
         "∇_w L = w - Zᵀ λ",
         "λ ≥ 0,   t ≤ 1",
+        "λ < C 1 ⟹ ξ = 0",
     ]
     assert shown[1]._repr_latex_().startswith(r"$\displaystyle \nabla_w L = w -")
 
@@ -366,6 +369,7 @@ def test_evaluating_at_numbers():
     assert evaluate(DUAL, values) == evaluate(SIGMA_DUAL, values) == 6 - (49 + 16) / 2
     assert evaluate(total(lam[i] * y[i] * Row(X, i), i, n), values).tolist() == [7, 4]
     assert evaluate(entry(Y * X * w + y * b, i) / Norm(w), values) == 23 / 5
+    assert evaluate(total(sp.Max(0, entry(Z * w, i)), i, n), values) == 24
 
 
 @pytest.mark.parametrize(
@@ -383,6 +387,11 @@ def test_each_relation_must_be_satisfied(multipliers, feasible):
     assert satisfied([le(0, lam, C * one), eq(y.T * lam, 0)], values) == feasible
     relations = [ge(C * one, lam, 0), eq(0, y.T * lam)]
     assert satisfied(relations, values) == feasible
+
+
+def test_a_strict_inequality_has_no_tolerance():
+    assert satisfied([lt(0, t, 1)], {t: 0.5})
+    assert not satisfied([lt(0, t, 1)], {t: 1})
 
 
 def test_writing_out_is_exact_and_names_the_entries():

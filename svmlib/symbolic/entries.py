@@ -7,8 +7,8 @@ differ only by the rules of matrix algebra then become the same sympy expression
 Every step keeps the value, so equal standard forms are a proof.
 """
 
-from collections.abc import Mapping
-from itertools import permutations
+from collections.abc import Iterator, Mapping
+from itertools import groupby, permutations, product
 from typing import Any
 
 import sympy as sp
@@ -77,6 +77,19 @@ def depth(expr: sp.Basic) -> int:
     return isinstance(expr, Total) + max(map(depth, expr.args), default=0)
 
 
+def orders(term: sp.Expr, over: set[sp.Basic]) -> Iterator[list[sp.Basic]]:
+    """Yield the indices sorted by the part that they play, with ties in every order."""
+
+    def part(index: sp.Basic) -> str:
+        anonymous = {k: sp.Symbol("this" if k == index else "other") for k in over}
+        factors = (f for f in sp.Mul.make_args(term) if f.has(index))
+        return str(sorted(str(f.xreplace(anonymous)) for f in factors))
+
+    ties = [permutations(tied) for _, tied in groupby(sorted(over, key=part), part)]
+    for choice in product(*ties):
+        yield [index for tied in choice for index in tied]
+
+
 class Entries:
     """Puts entries in standard form, replacing each key of `given` by its value."""
 
@@ -129,12 +142,12 @@ class Entries:
         def at(part: sp.Basic, row: Any = i, column: Any = j) -> sp.Expr:
             return self._open(part, row, column, bound)
 
-        def product(factors: list[sp.Basic], row: Any) -> sp.Expr:
+        def chain(factors: list[sp.Basic], row: Any) -> sp.Expr:
             first, *rest = self._regrouped(factors, bound)
             if not rest:
                 return at(first, row)
             inner = shape(first)[1]
-            return self._sum(inner, lambda k: at(first, row, k) * product(rest, k))
+            return self._sum(inner, lambda k: at(first, row, k) * chain(rest, k))
 
         match expr:
             case sp.MatrixSymbol():
@@ -164,16 +177,16 @@ class Entries:
             case sp.MatMul():
                 numbers = [at(a, ZERO, ZERO) for a in expr.args if not a.is_Matrix]
                 matrices = [a for a in expr.args if a.is_Matrix]
-                return sp.Mul(*numbers) * product(matrices, i)
+                return sp.Mul(*numbers) * chain(matrices, i)
             case MatrixSum():
                 term, index, size = expr.args
                 return self._sum(
                     size, lambda k: self._open(term, i, j, {**bound, index: k})
                 )
             case sp.MatPow() if expr.exp.is_Integer and expr.exp > 0:
-                return product([expr.base] * int(expr.exp), i)
+                return chain([expr.base] * int(expr.exp), i)
             case sp.MatPow() if expr.exp.is_Integer and expr.exp < -1:
-                return product([sp.Inverse(expr.base)] * int(-expr.exp), i)
+                return chain([sp.Inverse(expr.base)] * int(-expr.exp), i)
             case sp.MatPow() if expr.exp == -1:
                 return self._inverse(expr.base, i, j, bound)
         raise InputError(f"The proof helpers cannot take an entry of {expr}.")
@@ -295,7 +308,7 @@ class Entries:
             for place in range(len(over))
         ]
         candidates = []
-        for order in permutations(over):
+        for order in orders(term, over):
             renamed = term.xreplace(dict(zip(order, names, strict=True)))
             limits = zip(names, (self.ranges[k] for k in order), strict=True)
             candidates.append(Total(renamed, *sp.flatten(limits)))

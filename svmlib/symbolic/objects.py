@@ -128,6 +128,11 @@ def le(*sides: Any) -> Relation:
     return Relation("≤", sides)
 
 
+def lt(*sides: Any) -> Relation:
+    """Return the statement a < b, or a < b < c, for `show` and `show_problem`."""
+    return Relation("<", sides)
+
+
 def ge(*sides: Any) -> Relation:
     """Return the statement a >= b, for `show` and `show_problem`."""
     return Relation("≥", sides)

@@ -68,7 +68,8 @@ def signed_terms(expr: sp.Basic) -> list[tuple[bool, sp.Basic]]:
         parts = list(sp.preorder_traversal(term))
         count = sum(isinstance(p, sp.MatrixSymbol) and p.rows != 1 for p in parts)
         is_scaled = term.is_Mul and any(f.is_Symbol for f in term.args)
-        is_late = is_scaled or term.has(sp.MatAdd, sp.Sum, MatrixSum)
+        is_bracket = term.has(sp.MatAdd) and not term.has(MatrixElement)
+        is_late = is_scaled or is_bracket or term.has(sp.Sum, MatrixSum)
         is_late = is_late and not minus(term)
         if any(f.is_Pow and isinstance(f.base, Norm) for f in factors_of(term)):
             is_late, count = False, 2
@@ -259,7 +260,8 @@ class Latex(Lecturer, LatexPrinter):
 
     def _print_MatrixBase(self, expr: sp.MatrixBase) -> str:
         if expr.cols == 1 and expr.rows > 1 and all(v.is_number for v in expr):
-            return self.form("tall brackets", r",\ ".join(map(self._print, expr)))
+            cells = (f"{{{self._print(value)}}}" for value in expr)
+            return self.form("tall brackets", r",\ ".join(cells))
         return super()._print_MatrixBase(expr)
 
 

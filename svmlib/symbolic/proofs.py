@@ -253,7 +253,8 @@ def scope(
     else:
         claim = [words("proved for all values of these symbols")]
     powers = everything.atoms(sp.Pow, sp.MatPow)
-    if any(p.exp.is_negative and not p.base.is_nonzero for p in powers):
+    divisors = [p.base for p in powers if p.exp.is_negative and not p.base.is_nonzero]
+    if any(not isinstance(getattr(v, "parent", None), Labels) for v in divisors):
         claim.append(words(" where defined"))
     conditions = [joined(pieces(c)) for s in symbols for c in declared(s)]
     conditions += [joined(pieces(eq(*fact))) for fact in facts.items()]

@@ -14,6 +14,7 @@ from svmlib.symbolic.objects import Relation, eq
 from svmlib.symbolic.printing import Latex, Text, latex, text
 
 LINE_WIDTH = 84  # characters of plain text, about the width of a printed page
+NEW_LINE = r" \\[3pt] "  # leaves air between fractions
 SIGNS = {"=": "=", "≤": r"\le", "≥": r"\ge", "<": "<", ">": ">", "≠": r"\ne"}
 SYMPY_SIGNS = {"==": "=", "<=": "≤", ">=": "≥", "!=": "≠"}
 COMMANDS = {**greek_unicode, "lambda": "λ", "nabla": "∇", "partial": "∂", "top": "ᵀ"}
@@ -100,7 +101,7 @@ def rows_of(head: Piece, bodies: Sequence[Sequence[Piece]]) -> list[list[Piece]]
 def aligned(rows: Sequence[Sequence[Piece]]) -> Piece:
     """Return rows of two columns as one piece."""
     indent = max(len(head.text) for head, _ in rows)
-    body = r" \\ ".join(f"{head.latex} &{line.latex}" for head, line in rows)
+    body = NEW_LINE.join(f"{head.latex} &{line.latex}" for head, line in rows)
     plain = (f"{head.text:>{indent}} {line.text}".rstrip() for head, line in rows)
     return Piece(rf"\begin{{aligned}}{body}\end{{aligned}}", "\n".join(plain))
 
@@ -133,17 +134,19 @@ def publish(formula: Piece, note: Sequence[Piece] = ()) -> None:
     display(Formula(*formula))
 
 
-def show(*items: Any) -> None:
+def show(*items: Any, when: Any = None) -> None:
     """Display formulas without claiming anything about them.
 
     `show("L", L)` displays L = ...; a string is a name, in LaTeX, and must be your own
     text, never a user's. `show(eq(w, v), ge(lam, 0))` lists relations, side by side
-    if they fit.
+    if they fit, and `when` is a relation from which they follow.
     """
     if not all(isinstance(item, Relation | Relational) for item in items):
-        publish(laid_out(eq(*items)))
-        return
+        items = (eq(*items),)
     statements = [laid_out(item) for item in items]
+    if when is not None:
+        arrow = Piece(r"\quad \Longrightarrow \quad", "⟹")
+        statements[0] = joined([laid_out(when), arrow, statements[0]])
     if width(statements) + 4 * len(items) <= LINE_WIDTH or len(items) == 1:
         publish(joined(statements, r", \qquad ", ",   "))
     else:

@@ -1,7 +1,8 @@
 """Put a problem's numbers into a formula that was derived for every size."""
 
 import builtins
-from collections.abc import Iterable, Mapping
+import functools
+from collections.abc import Callable, Iterable, Mapping
 from itertools import pairwise
 from typing import Any
 
@@ -72,6 +73,22 @@ class Code(NumPyPrinter):
         )
 
 
+@functools.lru_cache
+def lambdified(expr: sp.Basic, symbols: tuple[sp.Basic, ...]) -> Callable[..., Any]:
+    """Compile a formula into a numpy function of `symbols`."""
+    # λ is spelt like a Python keyword, so every matrix gets a plain name.
+    plain = {
+        symbol: sp.MatrixSymbol(f"matrix{k}", *symbol.shape)
+        if symbol.is_Matrix
+        else symbol
+        for k, symbol in enumerate(symbols)
+    }
+    modules = [{"numpy": np, "builtins": builtins, "functools": functools}]
+    return sp.lambdify(
+        list(plain.values()), expr.xreplace(plain), modules, printer=Code()
+    )
+
+
 def evaluate(expr: sp.Basic, values: Mapping[Any, Any]) -> Any:
     """Lambdify a formula and call it on `values`, which also settle the sizes.
 
@@ -80,15 +97,7 @@ def evaluate(expr: sp.Basic, values: Mapping[Any, Any]) -> Any:
     known = shaped(values, float)
     if missing := sorted(map(str, expr.free_symbols - known.keys())):
         raise InputError(f"There is no value for {', '.join(missing)}.")
-    # λ is spelt like a Python keyword, so every symbol gets a plain name.
-    plain = {
-        key: sp.MatrixSymbol(f"a{k}", *key.shape) if key.is_Matrix else key
-        for k, key in enumerate(known)
-    }
-    modules = [{"numpy": np, "builtins": builtins}]
-    function = sp.lambdify(
-        list(plain.values()), expr.xreplace(plain), modules, printer=Code()
-    )
+    function = lambdified(expr, tuple(known))
     result = np.asarray(function(*known.values()), dtype=float)
     if shape(expr) == (1, 1):
         return result.item()
@@ -101,8 +110,13 @@ def satisfied(
     """Tell whether the relations hold at `values`, each entry to within `tolerance`."""
     for relation in relations:
         for left, right in pairwise(evaluate(sp.S(s), values) for s in relation.sides):
-            excess = {"=": abs(left - right), "≤": left - right, "≥": right - left}
-            if not np.all(excess[relation.sign] <= tolerance):
+            true = {
+                "=": abs(left - right) <= tolerance,
+                "≤": left <= right + tolerance,
+                "≥": left >= right - tolerance,
+                "<": left < right,
+            }
+            if not np.all(true[relation.sign]):
                 return False
     return True
 
