@@ -1,0 +1,40 @@
+"""The course as a railway map."""
+
+from textwrap import fill
+
+from matplotlib.figure import Figure
+
+from svmlib.figures import style
+
+LINES = {
+    "The core": "0 Start here, 1 Hyperplanes, 2 Maximum margin, 3 Lagrange and KKT, "
+    "4 The dual, 5 Support vectors, 6 Soft margin",
+    "How it is solved": "7 Interior point, 8 Active set, 9 Gradient methods, 10 SMO",
+    "Going further": "11 Path in C, 12 Kernels, 13 Many classes, 14 Why it helps, "
+    "15 Your own data",
+    "For the exam": "A Exam practice, B True or false, C Formula sheet",
+}
+COLOURS = style.BLUE, style.ORANGE, style.GREEN, style.GREY
+
+
+def draw_course() -> Figure:
+    """The core chapters, the two branches that follow them, and the appendices."""
+    fig, ax = style.figure(size=(8.8, 4.7))
+    for row, (title, colour) in enumerate(zip(LINES, COLOURS, strict=True)):
+        stations, height = LINES[title].split(", "), -row - 0.25 * bool(row)
+        last = len(stations) - 1
+        start = -0.6 if row in (1, 2) else 0
+        ax.plot([start, last], [height] * 2, color=colour, linewidth=5)
+        ax.text(-0.2, height + 0.25, title, color=colour, weight="bold", fontsize=11)
+        for place, station in enumerate(stations):
+            number, name = station.split(" ", 1)
+            ax.scatter(place, height, 520, "white", edgecolors=colour, lw=2.5, zorder=3)
+            ax.text(place, height - 0.005, number, ha="center", va="center", size=11)
+            ax.text(place, height - 0.2, fill(name, 11), ha="center", va="top", size=9)
+        if row == 0:
+            junction = [last, last + 0.6, last + 0.6, -0.6, -0.6]
+            heights = [0, 0, -0.68, -0.68, -2.25]
+            ax.plot(junction, heights, color=style.LIGHT, linewidth=5, zorder=1)
+    ax.set_ylim(-3.75, 0.45)
+    ax.set_axis_off()
+    return fig

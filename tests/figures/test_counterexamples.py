@@ -1,0 +1,19 @@
+import svmlib
+from svmlib.figures.counterexamples import draw_cases, draw_slack_choice
+
+
+def test_cases_share_a_view_that_holds_the_star():
+    ends = {"near": [2, 2], "far": [2, 4]}
+    cases = {
+        title: svmlib.solve(svmlib.Problem([[0, 0], end], [-1, 1]))
+        for title, end in ends.items()
+    }
+    left, right = draw_cases(cases, star=(5, 0)).axes
+    assert (left.get_title(), right.get_title()) == ("near", "far")
+    assert left.axis() == right.axis()
+    assert left.get_xlim()[1] > 5 and left.get_ylim()[1] > 4
+
+
+def test_the_cheapest_slack_is_on_the_hinge():
+    (ax,) = draw_slack_choice(0.25).axes
+    assert ax.collections[-1].get_offsets().tolist() == [[0.25, 0.75]]
