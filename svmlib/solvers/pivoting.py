@@ -9,13 +9,16 @@ one more always has room to move, and raises the objective: no face is visited
 twice, and the method cannot cycle, however degenerate the data.
 """
 
+import heapq
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from flint import fmpq, fmpq_mat
 
 Vector = list[fmpq]
 ZERO = fmpq(0)
+SHORTLIST = 30  # points of each kind taken at a time from a large problem
 
 
 @dataclass(frozen=True)
@@ -128,7 +131,7 @@ def maximise(
 ) -> Vector:
     """An optimal α whose free points are affinely independent.
 
-    Any start will do; a good one saves steps, which are appended to `record`.
+    Any start will do; a good one saves steps. A small problem's go in `record`.
     Raises `Unbounded` if there is no maximum.
     """
     everyone = range(len(g))
@@ -145,11 +148,36 @@ def maximise(
         down = min(can_fall, key=slope.__getitem__)
         if slope[up] <= slope[down]:
             return alpha
-        if not free:
+        if len(g) > gram.rank + 4 * SHORTLIST:
+            # Slopes are dear, so do all that can be done with the steepest points.
+            rising = heapq.nlargest(SHORTLIST, can_rise, key=slope.__getitem__)
+            falling = heapq.nsmallest(SHORTLIST, can_fall, key=slope.__getitem__)
+            rows = sorted({*free, *rising, *falling})
+            _maximise_part(gram, slope, box, alpha, rows)
+            free = [i for i in rows if box.is_free(i, alpha[i])]
+        elif not free:
             free = [up, down]
         else:  # The free points share one slope, b. Free the point farthest from it.
             b = slope[free[0]]
             free.append(up if slope[up] - b >= b - slope[down] else down)
+
+
+def _maximise_part(
+    gram: RationalGram, slope: Vector, box: Box, alpha: Vector, rows: list[int]
+) -> None:
+    """Move these variables, in place, to their best, by solving for the change."""
+    lower, upper = (
+        [None if (wall := side[i]) is None else wall - alpha[i] for i in rows]
+        for side in (box.lower, box.upper)
+    )
+    part = gram.subset(rows), [slope[i] for i in rows], Box(lower, upper)
+    try:
+        change = maximise(*part, start=[ZERO] * len(rows))
+    except Unbounded as found:
+        ray = dict(zip(rows, found.ray, strict=True))
+        raise Unbounded([ray.get(i, ZERO) for i in range(len(alpha))]) from None
+    for i, amount in zip(rows, change, strict=True):
+        alpha[i] += amount
 
 
 def made_feasible(start: Vector, box: Box) -> Vector:
@@ -175,8 +203,8 @@ def _climb_face(
     while len(free) > 1:
         # Any rank + 2 points are dependent, so a larger face need never be formed.
         face, waiting = free[: gram.rank + 2], free[gram.rank + 2 :]
-        rows = [[*row, 1] for row in gram.block(face, face).tolist()]
-        system = fmpq_mat([*rows, [1] * len(face) + [0]])
+        rows: Any = [[*row, 1] for row in gram.block(face, face).tolist()]
+        system = fmpq_mat(rows + [[1] * len(face) + [0]])
         null_vectors, nullity = system.numer_denom()[0].nullspace()
         if nullity:  # Along this direction the objective is linear: go uphill.
             step = [fmpq(null_vectors[k, 0]) for k in range(len(face))]

@@ -32,6 +32,7 @@ class ExactSolution(Solution):
         other_multipliers: A different optimal λ, or None if λ is unique.
     """
 
+    margin: sympy.Expr
     other_multipliers: Array | None
 
     @property
@@ -157,9 +158,8 @@ class RationalDual:
         multipliers = self.flip(alpha)
         norm = sum((alpha[i] * scores[i] for i in points if alpha[i]), ZERO)
         bounds = self.problem.exact.bounds
-        objective = norm / 2 + sum(
-            to_flint(bounds[i]) * slack[i] for i in points if slack[i]
-        )
+        costs = [to_flint(bounds[i]) * slack[i] for i in points if slack[i]]
+        objective = norm / 2 + sum(costs, ZERO)
         _require(objective == sum(multipliers) - norm / 2, "equal objectives")
         other = self._other_optimum(alpha, [i for i in points if margins[i] == 1])
         linear = self.problem.kernel is None
@@ -178,7 +178,7 @@ class RationalDual:
             _w=_array(self.gram.combine(alpha)) if linear else None,
             _margins=_array(margins),
             _tolerance=0,
-            other_multipliers=other and _array(self.flip(other)),
+            other_multipliers=None if other is None else _array(self.flip(other)),
         )
 
     def refute(self, ray: Vector) -> NotSeparableError:
@@ -237,7 +237,7 @@ def _is_long(value: sympy.Rational) -> bool:
 
 
 def _width(norm: sympy.Rational) -> sympy.Expr:
-    """2/‖w‖ from ‖w‖². Simplifying the root of a long number would mean factoring it."""
+    """2/‖w‖ from ‖w‖². A long number's root is left as it is, to save factoring."""
     if norm == 0:
         return sympy.oo
     square = to_flint(4 / norm)

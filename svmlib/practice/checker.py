@@ -1,0 +1,169 @@
+"""Mark any part of a student's answer, and say what is wrong without giving it away."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from svmlib.display import Displayed, Table
+from svmlib.errors import InputError, NotSeparableError
+from svmlib.practice import dual_hints, primal_hints
+from svmlib.practice.primal_hints import Hint
+from svmlib.practice.written import Written, flat, read
+from svmlib.problem import Problem, require_problem
+from svmlib.solvers.exact import solve_exact
+
+OVERLAP = Hint(
+    "not-separable",
+    "No numbers can be right here, because the constraints yᵢf(xᵢ) ≥ 1 cannot all "
+    "hold. Sketch the two convex hulls, and look for what stands in the way.",
+)
+
+
+@dataclass(frozen=True, repr=False)
+class Marking(Displayed):
+    """The verdict of `check_answer`: each part's `Hint`, or None if it is right."""
+
+    hints: Mapping[str, Hint | None]
+
+    @property
+    def ok(self) -> bool:
+        """Whether every part that was given is right."""
+        return not self.mistakes
+
+    @property
+    def mistakes(self) -> dict[str, str]:
+        """A short name for the mistake in each wrong part."""
+        return {part: hint.mistake for part, hint in self.hints.items() if hint}
+
+    def __bool__(self) -> bool:
+        return self.ok
+
+    def _blocks(self) -> list[str | Table]:
+        right = ", ".join(part for part, hint in self.hints.items() if not hint)
+        if self.ok:
+            return [f"✓ Right: {right}."]
+        wrong = [f"✗ {part}: {hint.text}" for part, hint in self.hints.items() if hint]
+        return ["Not yet.", *[f"✓ Right: {right}."] * bool(right), *wrong]
+
+
+def check_answer(
+    problem: Problem,
+    *,
+    w: Any = None,
+    b: Any = None,
+    multipliers: Any = None,
+    support: Any = None,
+    margin: Any = None,
+    objective: Any = None,
+    separable: bool | None = None,
+) -> Marking:
+    """Mark whichever parts are given. Where many answers are optimal, all are right.
+
+    Integers, `Fraction`s and text such as "3/8" must be exact. A decimal must be
+    correctly rounded, to two significant digits or two decimal places at least.
+    The problem must be one that `solve_exact` takes.
+
+    Args:
+        multipliers: λ for every point, or ``{point: λ}``, or one for each point of
+            `support`, in the same order.
+        support: The numbers of the support vectors, counted from 0.
+        margin: The band's full width, 2/‖w‖.
+        separable: Whether a hard margin exists.
+    """
+    require_problem(problem)
+    given = {"w": w, "b": b, "multipliers": multipliers, "support": support}
+    given |= {"margin": margin, "objective": objective}
+    parts = [part for part, value in given.items() if value is not None]
+    if not parts and separable is None:
+        raise InputError(f"Give at least one of {', '.join(given)} and separable.")
+    if w is not None and problem.kernel is not None:
+        raise InputError("With a kernel there is no w to check. Give the multipliers.")
+    normal = None if w is None else _sized(w, "w", problem.d)
+    bias = None if b is None else _sized(b, "b", 1)
+    chosen = None if support is None else _indices(support, "support", problem.n)
+    lam = None if multipliers is None else _multipliers(multipliers, chosen, problem.n)
+    infinite = str(margin) in ("inf", "oo", "∞")
+    width = None if margin is None or infinite else _sized(margin, "margin", 1)
+    value = None if objective is None else _sized(objective, "objective", 1)
+
+    hints: dict[str, Hint | None] = {}
+    if separable is not None:
+        hints["separable"] = _separability(problem, separable)
+    try:
+        best = solve_exact(problem)
+    except NotSeparableError:
+        return Marking(hints | dict.fromkeys(parts, OVERLAP))
+    optima = dual_hints.Optima(best)
+    if chosen is not None:
+        hints["support"] = dual_hints.for_support(optima, chosen, lam)
+    if lam is not None:
+        hints["multipliers"] = dual_hints.for_multipliers(optima, lam)
+    if normal is not None:
+        hints["w"] = primal_hints.for_w(best, normal, bias)
+    if bias is not None:
+        hints["b"] = primal_hints.for_b(best, bias, normal)
+    if margin is not None:
+        hints["margin"] = primal_hints.for_margin(best, width, normal)
+    if value is not None:
+        hints["objective"] = primal_hints.for_objective(best, value)
+    return Marking(hints)
+
+
+def _separability(problem: Problem, claim: Any) -> Hint | None:
+    if not isinstance(claim, bool | np.bool_):
+        raise InputError(f"separable must be True or False, not {claim!r}.")
+    try:
+        solve_exact(problem.with_C(math.inf))
+    except NotSeparableError:
+        return OVERLAP if claim else None
+    text = "To show that, you need a point in both convex hulls, and there is none."
+    return None if claim else Hint("separable", text)
+
+
+def _sized(answer: Any, name: str, size: int) -> Written:
+    written = read(answer, name)
+    if len(written.values) != size:
+        wanted = "one number" if size == 1 else f"{size} numbers, one for each feature"
+        raise InputError(f"{name} must be {wanted}, but has {len(written.values)}.")
+    return written
+
+
+def _indices(answer: Any, name: str, n: int) -> list[int]:
+    indices = list(answer if isinstance(answer, set | frozenset) else flat(answer))
+    for i in indices:
+        if not isinstance(i, Integral) or isinstance(i, bool) or not 0 <= int(i) < n:
+            raise InputError(
+                f"{name} holds {i}, but the points are numbered 0 to {n - 1}."
+            )
+    if len(set(indices)) < len(indices):
+        raise InputError(
+            f"{name} names a point twice. List the points' numbers, not their "
+            "coordinates."
+        )
+    return [int(i) for i in indices]
+
+
+def _multipliers(answer: Any, support: list[int] | None, n: int) -> Written:
+    """One λ for each point; or fewer, if they are signed and will be marked wrong."""
+    if isinstance(answer, Mapping):
+        support, answer = (
+            _indices(list(answer), "multipliers", n),
+            list(answer.values()),
+        )
+    elif len(flat(answer)) == n:
+        support = list(range(n))
+    written = read(answer, "multipliers")
+    if support is not None and len(support) == len(written.values):
+        full = read([0] * n, "multipliers")
+        full.values[support], full.errors[support] = written.values, written.errors
+        return full
+    if dual_hints.look_signed(written):
+        return written
+    raise InputError(
+        f"multipliers has {len(written.values)} entries for {n} points. Give one for "
+        "each point, zeros too, or a dict such as {1: 0.25, 3: 0.25}."
+    )

@@ -1,0 +1,267 @@
+"""The last steps of a worked solution, once the support vectors are known."""
+
+import io
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import sympy
+
+from svmlib import kernels
+from svmlib.display import Table
+from svmlib.errors import NotSeparableError
+from svmlib.practice import tex
+from svmlib.practice.document import Block, Formula, Picture, Section
+from svmlib.practice.search import Search
+from svmlib.practice.tex import number, points, stacked
+from svmlib.problem import Problem
+from svmlib.solution import Kind
+from svmlib.solvers.rational import ExactSolution
+
+MAX_MONOMIALS = 30  # of a kernel's decision function, if it is to be multiplied out
+
+
+def optimum(search: Search, solution: ExactSolution) -> list[Section]:
+    """From the last guess to λ, w, b, the margin, the KKT check and the figure."""
+    lines = "the dashed lines are the margins, and rings mark the support vectors."
+    return [
+        ("The multipliers", list(_multipliers(search, solution))),
+        ("The classifier and its margin", list(_classifier(search, solution))),
+        ("The KKT check", list(_check(solution))),
+        (
+            "The picture",
+            [f"The boundary $f = 0$ is solid, {lines}", _picture(solution)],
+        ),
+    ]
+
+
+def _multipliers(search: Search, solution: ExactSolution) -> Iterator[Block]:
+    if not search.guesses:
+        yield r"With $C = 0$ the bounds $0 \le \lambda_i \le C$ leave no choice:"
+    elif (guess := search.guesses[-1]).margin:
+        known = any(guess.known)
+        yield (
+            f"Take the rows and columns of $Q$ for {points(guess.margin)}"
+            + ", and move the terms of the multipliers at $C$ to the right" * known
+            + ":"
+        )
+        yield search.equations(guess)
+        if len(guess.margin) > 1:
+            yield from search.elimination(guess)
+        yield f"The solution is {search.values(guess.after, guess.margin)}. So"
+    else:
+        yield "The guess leaves no unknown multiplier, and so no system to solve:"
+    yield Formula(rf"\lambda = {tex.vector(solution.multipliers)}.")
+    if len(solution.support):
+        yield (
+            r"The support vectors, with $\lambda_i > 0$, are "
+            f"{points(list(solution.support))}."
+        )
+
+
+def _classifier(search: Search, solution: ExactSolution) -> Iterator[Block]:
+    problem, support = solution.problem, solution.support
+    data, linear = problem.exact, problem.kernel is None
+    signed = solution.multipliers * data.y
+    if linear:
+        terms = [
+            (signed[i], rf"\,({tex.vector(data.X[i]).strip('()')})") for i in support
+        ]
+        yield "Only the support vectors count in $w$:"
+        parts = [*tex.pieces(terms), f"= {tex.vector(solution.w)}."]
+        yield tex.aligned([r"w = \sum_i \lambda_i y_i x_i &=" + tex.wrapped(parts)])
+    low, high = solution.bias_interval
+    if free := search.free(search.alpha):
+        i, score = free[0], r"w^\top x_i" if linear else r"\sum_j \lambda_j y_j K_{ij}"
+        why = r"\lambda_i > 0" if problem.is_hard else r"0 < \lambda_i < C"
+        sum_ = tex.total([(data.y[i], "")]) + f" - ({number(data.y[i] - solution.b)})"
+        yield (
+            f"Any point with ${why}$ is on its margin, and gives $b$ again as a check. "
+            f"Point {i} gives $b = y_i - {score} = {sum_} = {number(solution.b)}$."
+        )
+    elif problem.C == 0:
+        yield "Slack is free, so **every $b$ is optimal**. We take $b = 0$."
+    else:
+        yield from search.bias_bounds(search.alpha)
+        yield (
+            f"Together they leave only $b = {number(low)}$."
+            if low == high
+            else rf"So **$b$ is not unique**: every $b$ with ${number(low)} \le b \le "
+            f"{number(high)}$ is optimal. We take the midpoint, $b = "
+            f"{number(solution.b)}$."
+        )
+    yield "At a new point $u$, the decision function is"
+    yield tex.aligned([_decision_function(solution)])
+    norm = 4 / solution.margin**2
+    if norm == 0:
+        yield (
+            "Since $w = 0$, $f$ is constant: there is no boundary, and the "
+            "margin is infinite."
+        )
+        return
+    source = "" if linear else r"\lambda^\top Q \lambda = "
+    rounded = (
+        ""
+        if solution.margin.is_Integer
+        else rf" \approx {sympy.latex(solution.margin.n(4))}"
+    )
+    yield rf"With $\lVert w \rVert^2 = {source}{number(norm)}$, the margin is"
+    yield Formula(
+        rf"M = \frac{{2}}{{\lVert w \rVert}} = {sympy.latex(solution.margin)}{rounded}."
+    )
+    if linear and problem.is_hard:
+        yield _hull_check(solution)
+
+
+def _hull_check(solution: ExactSolution) -> str:
+    data, weights = (
+        solution.problem.exact,
+        2 * solution.multipliers / sum(solution.multipliers),
+    )
+    ends = [
+        tex.vector(weights[rows] @ data.X[rows]) for rows in (data.y < 0, data.y > 0)
+    ]
+    return (
+        "Check this on a sketch. Each class's support vectors, averaged with "
+        "the weights "
+        rf"$\lambda_i$, give ${ends[0]}$ and ${ends[1]}$. These must be the "
+        "nearest points "
+        "of the two convex hulls: they are $M$ apart, and the boundary passes halfway "
+        "between them, at a right angle."
+    )
+
+
+def _decision_function(solution: ExactSolution) -> str:
+    problem, kernel = solution.problem, solution.problem.kernel
+    u = sympy.symbols(f"u:{problem.d}") if problem.d > 1 else sympy.symbols("u,")
+    start, data = f"f({', '.join(map(sympy.latex, u))}) &=", problem.exact
+    if not isinstance(kernel, kernels.Polynomial):
+        terms = [*zip(solution.w, map(sympy.latex, u), strict=True), (solution.b, "")]
+        return start + tex.wrapped(tex.pieces(terms))
+    signed = {i: solution.multipliers[i] * data.y[i] for i in solution.support}
+    terms = [*((a, rf"\,k(x_{{{i}}}, u)") for i, a in signed.items()), (solution.b, "")]
+    text = start + tex.wrapped(tex.pieces(terms))
+    if math.comb(problem.d + kernel.degree, problem.d) > MAX_MONOMIALS:
+        return text
+    values = kernel.exact(data.X, sympy.matrix2numpy(sympy.Matrix([u])))[:, 0]
+    f = sympy.Poly(sum(a * values[i] for i, a in signed.items()) + solution.b, *u)
+    terms = [
+        (c, sympy.latex(math.prod(map(pow, u, powers))) if any(powers) else "")
+        for powers, c in sorted(f.terms(), key=lambda term: -sum(term[0]))
+    ]
+    return f"{text} \\\\\n&={tex.wrapped(tex.pieces(terms))}"
+
+
+def _check(solution: ExactSolution) -> Iterator[Block]:
+    problem, data, kinds = solution.problem, solution.problem.exact, solution.kinds
+    columns = {
+        "$y_i f(x_i)$": data.y * solution.decision_function(data.X),
+        r"$\lambda_i$": solution.multipliers,
+    }
+    rules = (
+        r"$\lambda_i \ge 0$ and $y_i f(x_i) \ge 1$, and one of the two is an equality"
+    )
+    if not problem.is_hard:
+        columns[r"$\xi_i$"] = solution.slack
+        rules = (
+            r"$0 \le \lambda_i \le C$, $\lambda_i = 0$ wherever $y_i f(x_i) > 1$, and "
+            r"$\lambda_i = C$ wherever $y_i f(x_i) < 1$"
+        )
+    balance = tex.total((a, "") for a in solution.multipliers * data.y)
+    yield (
+        "A guess becomes a proof when every KKT condition holds. We built $w$ from "
+        r"$\lambda$, and "
+        rf"$\sum_i \lambda_i y_i = {balance}{' = 0' * (balance != '0')}$. "
+        f"It remains to see, row by row, that {rules}:"
+    )
+    rows = [
+        [str(i), *(f"${number(c[i])}$" for c in columns.values()), _kind(kind, problem)]
+        for i, kind in enumerate(kinds)
+    ]
+    yield Table(["point", *columns, "kind"], rows)
+    half, total = 2 / solution.margin**2, sum(solution.multipliers)
+    primal = rf"\tfrac12 \lVert w \rVert^2 &= {stacked(half)}"
+    if not problem.is_hard:
+        primal = (
+            r"\tfrac12 \lVert w \rVert^2 + \textstyle\sum_i C \xi_i &= "
+            f"{stacked(half)} + "
+            f"{stacked(sum(data.bounds * solution.slack))} = "
+            f"{stacked(solution.objective)}"
+        )
+    dual = (
+        r"\textstyle\sum_i \lambda_i - \tfrac12 \lambda^\top Q \lambda &= "
+        f"{stacked(total)} - {stacked(half)} = {stacked(total - half)}"
+    )
+    yield "All hold, so this is the optimum. As they must, the two objectives agree:"
+    yield tex.aligned([primal, dual])
+    if solution.other_multipliers is not None:
+        yield (
+            r"**$\lambda$ is not unique.** The points on the margins can share their "
+            r"weight in more than one way: $\lambda = "
+            f"{tex.vector(solution.other_multipliers)}$ gives the same $w$ and "
+            "passes the same check, and so does anything between the two."
+        )
+    elif problem.C > 0 and (
+        idle := [i for i, k in enumerate(kinds) if k is Kind.TOUCHING]
+    ):
+        yield (
+            "Being on the margin does not make a support vector: "
+            f"{points(idle)} could be removed, and the answer would still be optimal."
+        )
+
+
+def _kind(kind: Kind, problem: Problem) -> str:
+    if problem.C == 0:
+        return "no weight"
+    if problem.is_hard and kind is Kind.FREE:
+        return "support vector"
+    return kind.replace("λ = 0", r"$\lambda = 0$").replace("at C", "at $C$")
+
+
+def refutation(error: NotSeparableError) -> list[Section]:
+    """Why there is no hard margin."""
+    problem, weights = error.problem, error.witness
+    data, linear = problem.exact, problem.kernel is None
+    name = "x_{{{}}}" if linear else r"\varphi(x_{{{}}})"
+    means = [
+        tex.total(
+            (u, name.format(i)) for i, u in enumerate(weights) if data.y[i] == side
+        )
+        for side in (-1, 1)
+    ]
+    if linear:
+        means.append(tex.vector(weights @ data.X / 2))
+    blocks: list[Block] = [
+        "The dual has no maximum, so the primal has no feasible point. The direction "
+        "that we found shows why. Scale it so that each class's weights sum to 1:",
+        Formula(" = ".join(means) + "."),
+        "This one point is an average of negative points, so it needs "
+        "$f \\le -1$. It is "
+        "also an average of positive points, so it needs $f \\ge 1$. No $f$ does both: "
+        "**the classes are not separable, and there is no hard-margin SVM.** "
+        "With a finite $C$ there is always a solution.",
+    ]
+    caption = "Rings mark the points that take part in the two averages."
+    return [
+        ("There is no solution", blocks),
+        ("The picture", [caption, _picture(error)]),
+    ]
+
+
+def _picture(subject: ExactSolution | NotSeparableError) -> Picture:
+    def png() -> bytes:
+        import matplotlib.pyplot as plt
+
+        from svmlib.figures import plot
+
+        figure: Any = plot(subject).figure
+        file = io.BytesIO()
+        figure.savefig(file, format="png", dpi=110, bbox_inches="tight")
+        plt.close(figure)
+        return file.getvalue()
+
+    if isinstance(subject, NotSeparableError):
+        return Picture(
+            png, "The two classes, and the points that prove that they overlap"
+        )
+    return Picture(png, "The points, the boundary, the margins and the support vectors")

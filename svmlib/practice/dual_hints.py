@@ -1,0 +1,193 @@
+"""What is wrong with a student's multipliers or support vectors."""
+
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from svmlib.inputs import Array, as_fractions
+from svmlib.practice.primal_hints import Hint, near_miss, quote
+from svmlib.practice.written import Written
+from svmlib.solution import Kind
+from svmlib.solvers.pivoting import Box, Unbounded, maximise
+from svmlib.solvers.rational import ExactSolution, RationalDual, to_flint
+
+POSITIVE = Fraction(1, 10**100)  # A λ counts as positive from this share of the rest.
+
+
+class Optima:
+    """The set of all optimal λ, which may hold more than the one in `best`."""
+
+    def __init__(self, best: ExactSolution) -> None:
+        self.best, self.data = best, best.problem.exact
+        self.dual = RationalDual(best.problem)
+        self.lam = as_fractions(best.multipliers)
+        self.size = max(self.lam)
+
+    def best_within(self, low: Array, high: Array) -> Array:
+        """The λ with Σ λᵢyᵢ = 0 between these limits that has the best dual value."""
+        ends = np.sort([self.data.y * low, self.data.y * high], axis=0)
+        box = Box(
+            *([None if abs(v) == np.inf else to_flint(v) for v in e] for e in ends)
+        )
+        alpha = maximise(self.dual.gram, self.dual.y, box, self._signed(self.lam))
+        return np.array([Fraction(int(v.p), int(v.q)) for v in self.dual.flip(alpha)])
+
+    def is_optimal(self, lam: Array) -> bool:
+        """Whether multipliers within their bounds are optimal."""
+        value = self.dual.value(self._signed(lam))
+        return lam @ self.data.y == 0 and value == to_flint(self.best.objective)
+
+    def meets(self, low: Array, high: Array) -> bool:
+        """Whether some optimal λ lies between these limits."""
+        low, high = np.maximum(low, 0), np.minimum(high, self.data.bounds)
+        if self.best.multipliers_are_unique:
+            return bool(all(low <= self.lam) and all(self.lam <= high))
+        return all(low <= high) and self.is_optimal(self.best_within(low, high))
+
+    def scores(self, lam: Array) -> Array:
+        """f(x) - b at each point."""
+        scores = self.dual.scores(self._signed(lam))
+        return np.array([Fraction(int(v.p), int(v.q)) for v in scores])
+
+    def _signed(self, lam: Array) -> list[Any]:
+        return self.dual.flip([to_flint(value) for value in lam])
+
+
+def look_signed(lam: Written) -> bool:
+    """Whether the entries sum to zero, as yᵢλᵢ do and λᵢ ≥ 0 cannot."""
+    low, high = lam.ranges(max(abs(lam.values), default=0))
+    return any(high < 0) and sum(low) <= 0 <= sum(high)
+
+
+def for_multipliers(optima: Optima, lam: Written) -> Hint | None:
+    """Judge λ by the KKT conditions, in the order in which one would check them."""
+    if look_signed(lam):
+        return Hint(
+            "signed-multipliers",
+            "These sum to zero, so they look like yᵢλᵢ, which is what scikit-learn "
+            "keeps in dual_coef_. The multipliers themselves are never negative.",
+        )
+    low, high = lam.ranges(optima.size)
+    if optima.meets(low, high):
+        return None
+    if any(high < 0):
+        i = int(high.argmin())
+        fault = f"Dual feasibility fails at point {i}, where λ is negative."
+        if optima.meets(-high, -low):
+            return Hint(
+                "sign", f"{fault} Check the sign of the λ terms in your Lagrangian."
+            )
+        return Hint(
+            "negative-multiplier",
+            f"{fault} That happens when a point is forced on to the margin and does "
+            f"not belong there. Fix λ = 0 at point {i}, and solve again.",
+        )
+    if len(over := np.flatnonzero(low > optima.data.bounds)):
+        return Hint(
+            "above-C",
+            f"Dual feasibility fails at point {over[0]}, where λ is above C. Fix it at "
+            "C, drop that point's equation y f(x) = 1, and solve again.",
+        )
+    advice, balance = near_miss(lam, optima.lam), lam.values @ optima.data.y
+    bounds = optima.data.bounds
+    tidied = np.where(low <= 0, 0, np.where(high >= bounds, bounds, lam.values))
+    clash = _wrong_side(optima, tidied)
+    if clash is None or abs(balance) > sum(high - lam.values):
+        text = f"Stationarity in b fails: Σ λᵢyᵢ is {quote(balance)}, and must be 0."
+        return Hint("balance", advice + text)
+    if any(optima.meets(low * k, high * k) for k in (2, Fraction(1, 2))):
+        advice = "The proportions are right, so look for a lost ½ in the dual. "
+    return Hint(clash.mistake, advice + clash.text)
+
+
+def _wrong_side(optima: Optima, lam: Array) -> Hint | None:
+    """A point that is on the wrong side of its margin for its λ, whatever b is."""
+    data = optima.data
+    biases = data.y - optima.scores(lam)  # the b that puts each point on its margin
+    below_C, positive = lam < data.bounds, lam > 0
+    floors = np.where(data.y > 0, below_C, positive)  # The rest set ceilings on b.
+    lows, highs = np.where(floors, biases, -np.inf), np.where(floors, np.inf, biases)
+    i, j = lows.argmax(), highs.argmin()
+    if optima.size == 0 or lows[i] <= highs[j]:
+        return None
+    if not len(free := np.flatnonzero(below_C & positive)):
+        return Hint(
+            "slackness",
+            f"Complementary slackness fails whatever b is: point {i} needs "
+            f"b ≥ {quote(lows[i])}, but point {j} needs b ≤ {quote(highs[j])}.",
+        )
+    margins = 1 + data.y * (biases[free[0]] - biases)
+    i = np.maximum((1 - margins) * below_C, (margins - 1) * positive).argmax()
+    text = (
+        f"Taking b from point {free[0]} gives y f(x) = {quote(margins[i])} at point {i}"
+    )
+    if margins[i] < 1 and optima.best.problem.is_hard:
+        return Hint("feasibility", f"{text}. Primal feasibility needs at least 1.")
+    rule = "λ < C needs at least 1" if margins[i] < 1 else "λ > 0 needs at most 1"
+    return Hint("slackness", f"{text}. Complementary slackness fails there: {rule}.")
+
+
+def for_support(optima: Optima, support: list[int], lam: Written | None) -> Hint | None:
+    """Judge a set of support vectors: some optimal λ must be positive on just these."""
+    data, kinds = optima.data, np.array(optima.best.kinds)
+    chosen = np.isin(np.arange(len(data.y)), support)
+    least = POSITIVE * min(optima.lam[optima.lam > 0], default=1)
+    low, high = chosen * np.array(least), np.where(chosen, data.bounds, 0)
+    if optima.meets(low, high):
+        return None if lam is None else _mismatch(optima, low, high, lam)
+    if optima.size == 0:
+        return Hint("above-C", "Look at what 0 ≤ λ ≤ C allows when C = 0.")
+    if len(set(data.y[chosen])) < 2:
+        return Hint("balance", "Σ λᵢyᵢ = 0 needs a support vector from each class.")
+    if optima.best.problem.is_hard and (hint := _all_on_margin(optima, chosen)):
+        return hint
+    if clash := _wrong_side(optima, optima.best_within(0 * low, high)):
+        text = f"Solve with λ = 0 at all other points. {clash.text}"
+        if any(np.isin(kinds[~chosen], [Kind.INSIDE, Kind.MISCLASSIFIED])):
+            text += " Remember that a point with slack has λ = C, so it counts too."
+        return Hint("missing-support-vector", text)
+    spare = (
+        i for i in support if not optima.meets(low * (np.arange(len(low)) == i), high)
+    )
+    if kinds[i := next(spare)] == Kind.OUTSIDE:
+        return Hint(
+            "slackness",
+            f"Solve with your points, and point {i} ends up with y f(x) > 1. "
+            "Complementary slackness then makes its λ zero.",
+        )
+    return Hint(
+        "on-margin-only",
+        f"Point {i} is on the margin, but that is not enough: a support vector has "
+        "λ > 0. Work out its multiplier.",
+    )
+
+
+def _all_on_margin(optima: Optima, chosen: Array) -> Hint | None:
+    """What goes wrong if every chosen point is put on its margin, if anything does."""
+    reach = np.where(chosen, np.inf, 0 * optima.data.y)
+    try:
+        lam = optima.best_within(-reach, reach)
+    except Unbounded:
+        return Hint(
+            "slackness",
+            "Complementary slackness puts every support vector on its margin, and no "
+            "f has y f(x) = 1 at all of these points. At least one must go.",
+        )
+    if min(lam) >= 0 or optima.is_optimal(lam):
+        return None
+    return Hint(
+        "negative-multiplier",
+        f"Put these points on the margin and solve: point {lam.argmin()} gets a "
+        "negative λ, which breaks dual feasibility. Try without it.",
+    )
+
+
+def _mismatch(optima: Optima, low: Array, high: Array, lam: Written) -> Hint | None:
+    """Two answers that are each optimal may still belong to different optima."""
+    if for_multipliers(optima, lam):
+        return None
+    least, most = lam.ranges(optima.size)
+    if optima.meets(np.maximum(low, least), np.minimum(high, most)):
+        return None
+    return Hint("mismatch", "These are not the points at which your λ is positive.")

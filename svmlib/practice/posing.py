@@ -1,0 +1,164 @@
+"""The first steps of a worked solution: the problem, the primal and the dual."""
+
+from collections.abc import Iterable
+from itertools import combinations_with_replacement
+from typing import Any
+
+import sympy
+
+from svmlib import kernels
+from svmlib.inputs import as_fraction
+from svmlib.practice import tex
+from svmlib.practice.document import Block, Formula, Section, Verbatim
+from svmlib.practice.tex import lam, number
+from svmlib.problem import Problem
+
+
+def statement(problem: Problem) -> list[Block]:
+    """The problem in a sentence and a table."""
+    data, kernel = problem.exact, problem.kernel
+    rows: dict[str, Iterable[str]] = {
+        "$x_i$": map(tex.vector, data.X),
+        "$y_i$": (f"{int(y):+}" for y in data.y),
+    }
+    text = ["Find the hard-margin SVM for these points"]
+    if not problem.is_hard:
+        text = [
+            f"Find the soft-margin SVM with $C = {number(data.C)}$ for these points"
+        ]
+    if isinstance(kernel, kernels.Polynomial):
+        gamma, coef0 = as_fraction(kernel.gamma), as_fraction(kernel.coef0)
+        base = tex.total([(gamma, r"x^\top u"), (coef0, "")])
+        text.append(f", with the kernel $k(x, u) = ({base})^{{{kernel.degree}}}$")
+    text.append(".")
+    if any(data.bounds != data.C):
+        rows["its $C$"] = map(number, data.bounds)
+        text.append(" The points are weighted: for each, read $C$ as its own.")
+    if problem.classes.tolist() != [-1, 1]:
+        low, high = map(Verbatim, problem.classes.tolist())
+        text += [" The label ", low, " is $y = -1$, and ", high, " is $y = +1$."]
+    return [tuple(text), tex.by_point(rows)]
+
+
+def _margin_terms(problem: Problem, i: int) -> list[tex.Term]:
+    """yᵢ(wᵀxᵢ + b), multiplied out."""
+    y, x = problem.exact.y[i], problem.exact.X[i]
+    if problem.kernel is not None:
+        return [(y, rf"w^\top \varphi(x_{{{i}}})"), (y, "b")]
+    return [*((y * value, f"w_{{{k}}}") for k, value in enumerate(x)), (y, "b")]
+
+
+def _objective(problem: Problem) -> list[str]:
+    norm = r"\lVert w \rVert^2"
+    if problem.kernel is None and problem.d <= 3:
+        norm = "(" + " + ".join(f"w_{{{k}}}^2" for k in range(problem.d)) + ")"
+    prices: Iterable[Any] = [] if problem.is_hard else problem.exact.bounds
+    slack = ((c, rf"\xi_{{{i}}}") for i, c in enumerate(prices))
+    return tex.pieces([(sympy.S.Half, norm), *slack])
+
+
+def primal(problem: Problem) -> Section:
+    """The objective and every constraint, with the numbers put in."""
+    text = r"The classifier is the sign of $f(x) = w^\top x + b$. "
+    if problem.kernel is not None:
+        text = (
+            r"The classifier is the sign of $f(x) = w^\top \varphi(x) + b$, where "
+            r"$\varphi(x)^\top \varphi(u) = k(x, u)$; we shall never need "
+            r"$\varphi$ itself. "
+        )
+    text += (
+        r"The band between $f = -1$ and $f = 1$ is $2 / \lVert w \rVert$ wide, "
+        "so we want a short $w$. "
+    )
+    if problem.is_hard:
+        text += (
+            "Each point must stay out of the band, on its own side: "
+            r"$y_i f(x_i) \ge 1$."
+        )
+    else:
+        text += (
+            r"A point may fall short of $y_i f(x_i) \ge 1$ by a slack $\xi_i$, "
+            "at a price of $C$ for each unit."
+        )
+    lines = [r"\text{minimise} \quad &" + tex.wrapped(_objective(problem))]
+    for i in range(problem.n):
+        start = r"\text{subject to} \quad " * (i == 0)
+        slack = "" if problem.is_hard else rf" - \xi_{{{i}}}, \quad \xi_{{{i}}} \ge 0"
+        lines.append(
+            rf"{start}& {{{tex.total(_margin_terms(problem, i))}}} \ge 1{slack}"
+        )
+    return "The primal", [text, tex.aligned(lines)]
+
+
+def lagrangian(problem: Problem) -> Section:
+    """The Lagrangian, and its derivatives set to zero."""
+    data, soft, parts = problem.exact, not problem.is_hard, _objective(problem)
+    for i in range(problem.n):
+        room = [*_margin_terms(problem, i), (-1, ""), (int(soft), rf"\xi_{{{i}}}")]
+        parts.append(f"- {lam(i)}({tex.total(room)})")
+    parts += [rf"- \mu_{{{i}}}\xi_{{{i}}}" for i in range(problem.n * soft)]
+
+    def derivative(name: str, result: str, terms: Any) -> str:
+        right = tex.wrapped(tex.pieces(terms))
+        return rf"\partial L / \partial {name} = 0: \quad {result} &= {right}"
+
+    labels = list(enumerate(data.y))
+    if problem.kernel is None:
+        lines = [
+            derivative(
+                f"w_{{{k}}}", f"w_{{{k}}}", ((y * x[i], lam(i)) for i, y in labels)
+            )
+            for k, x in enumerate(data.X.T)
+        ]
+    else:
+        images = ((y, rf"{lam(i)} \varphi(x_{{{i}}})") for i, y in labels)
+        lines = [derivative("w", "w", images)]
+    lines.append(derivative("b", "0", ((y, lam(i)) for i, y in labels)))
+    text = r"Give each point's constraint a multiplier $\lambda_i \ge 0$"
+    if soft:
+        text += r", and each $\xi_i \ge 0$ a multiplier $\mu_i \ge 0$"
+        lines.append(derivative(r"\xi_i", "C", [(1, r"\lambda_i"), (1, r"\mu_i")]))
+    return "The Lagrangian", [
+        f"{text}, and subtract:",
+        tex.aligned(["L &=" + tex.wrapped(parts)]),
+        "At the optimum its derivatives in the primal variables vanish:",
+        tex.aligned(lines),
+    ]
+
+
+def dual(problem: Problem) -> Section:
+    """Q, and the dual with every term written out."""
+    data, everyone = problem.exact, range(problem.n)
+    Q = data.y[:, None] * data.gram() * data.y
+    product = r"x_i^\top x_j" if problem.kernel is None else "K_{ij}"
+    terms: list[tex.Term] = [(1, lam(i)) for i in everyone]
+    terms += [
+        (-Q[i, i] / 2, f"{lam(i)}^2") if i == j else (-Q[i, j], lam(i) + lam(j))
+        for i, j in combinations_with_replacement(everyone, 2)
+    ]
+    text = "Put these back into $L$. "
+    if problem.is_hard:
+        text, box = text + "The terms in $b$ cancel", r"\lambda_i \ge 0"
+    else:
+        text += (
+            r"The terms in $b$ and $\xi$ cancel, $\mu_i \ge 0$ turns into "
+            r"$\lambda_i \le C$"
+        )
+        box = r"0 \le \lambda_i \le C"
+    text += (
+        r", and what is left is $\sum_i \lambda_i - \frac12 \lambda^\top Q \lambda$, "
+        f"where $Q_{{ij}} = y_i y_j {product}$"
+    )
+    balance = tex.total((data.y[i], lam(i)) for i in everyone)
+    return "The matrix $Q$ and the dual", [
+        text + (":" if problem.kernel is None else " and $K_{ij} = k(x_i, x_j)$:"),
+        Formula(f"Q = {tex.matrix(Q)}"),
+        "Written out, the dual is",
+        tex.aligned(
+            [
+                r"\text{maximise} \quad &" + tex.wrapped(tex.pieces(terms)),
+                rf"\text{{subject to}} \quad & {{{balance}}} = 0",
+                rf"& {box} \text{{ for every }} i",
+            ]
+        ),
+    ]

@@ -1,0 +1,226 @@
+"""What is wrong with a student's w, b, margin or objective. None means nothing is.
+
+A hint quotes numbers worked out from the student's own answer, never the optimum's.
+"""
+
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import numpy as np
+import sympy
+
+from svmlib.display import number
+from svmlib.inputs import Array, as_fraction, as_fractions
+from svmlib.practice.tex import points
+from svmlib.practice.written import Written
+from svmlib.solvers.rational import ExactSolution
+
+NEAR = Fraction(1, 50)  # A decimal this close may be wrong only by early rounding.
+MAX_NAMED = 8  # points in one list
+
+
+class Hint(NamedTuple):
+    """A short name for a mistake, and what to tell the student."""
+
+    mistake: str
+    text: str
+
+
+def some(indices: Any) -> str:
+    """The words for a list of points, cut short if it is long."""
+    if len(indices) > MAX_NAMED:
+        return f"point {indices[0]} and {len(indices) - 1:,} others"
+    return points(list(indices)) if len(indices) else "no point"
+
+
+def quote(value: Fraction) -> str:
+    """A simple fraction as it is, and any other as a decimal."""
+    return number(value if value.denominator <= 25 else float(value))
+
+
+def near_miss(given: Written, truth: Any) -> str:
+    """A word of advice if rounded numbers are nearly right, and otherwise nothing."""
+    truth = as_fractions(np.ravel(truth))
+    near = any(given.errors) and max(abs(given.values - truth)) <= NEAR * max(
+        abs(truth)
+    )
+    return "Close: if you rounded along the way, keep fractions to the end. " * bool(
+        near
+    )
+
+
+def for_w(best: ExactSolution, w: Written, b: Written | None) -> Hint | None:
+    """Judge w, which is always unique."""
+    if w.matches(best.w):
+        return None
+    fault, scale = _broken_condition(best, w, b), _scale(best, w, b)
+    if (advice := near_miss(w, best.w)) or scale is None:
+        return Hint(fault.mistake, advice + fault.text)
+    if scale < 0:
+        return Hint(
+            "sign", "w points the wrong way: it must point towards the class y = +1."
+        )
+    right = "w has the right direction" if b is None else "This is the right hyperplane"
+    return Hint(
+        "scale",
+        f"{right}, but the wrong scale. Any multiple of (w, b) draws the same "
+        "boundary; "
+        f"the SVM's is the one whose margins are at f = ±1. {fault.text}",
+    )
+
+
+def _scale(best: ExactSolution, w: Written, b: Written | None) -> Fraction | None:
+    """t, if the answer is t times the optimum."""
+    true = as_fractions(best.w)
+    if not any(true) or not (t := w.values @ true / (true @ true)):
+        return None
+    # t comes from rounded numbers itself, so allow for its own error.
+    doubt = w.errors @ abs(true) / (true @ true)
+    if not Written(w.values, w.errors + doubt * abs(true)).matches(t * true):
+        return None
+    if b is not None:
+        unscaled = Written(b.values, b.errors + doubt * abs(as_fraction(best.b)))
+        return t if _is_optimal_b(best, unscaled.times(1 / t)) else None
+    return t
+
+
+def _broken_condition(best: ExactSolution, w: Written, b: Written | None) -> Hint:
+    """Why no multipliers can make this (w, b) meet the KKT conditions."""
+    data, scores = best.problem.exact, best.problem.exact.X @ w.values
+    bias = _best_b(best, data.y - scores) if b is None else b.values[0]
+    start = "Even with the best b for your w" if b is None else "With your w and b"
+    margins = data.y * (scores + bias)
+    # Short decimals such as 0.5 are usually meant exactly, so trust a near tie only.
+    leeway = (abs(data.X) @ w.errors + (b.errors[0] if b else 0)).clip(max=NEAR)
+    inside, on = (
+        np.flatnonzero(margins < 1 - leeway),
+        np.flatnonzero(abs(margins - 1) <= leeway),
+    )
+    i = int(margins.argmin())
+    nearest = f"{start}, point {i} has y f(x) = {quote(margins[i])}"
+    if not best.problem.is_hard:
+        return Hint(
+            "stationarity",
+            f"{start}, y f(x) < 1 at {some(inside)}, and y f(x) = 1 at {some(on)}. "
+            "Complementary slackness forces λ = C below 1, and λ = 0 above it. No such "
+            "λ gives both w = Σ λᵢyᵢxᵢ and Σ λᵢyᵢ = 0, so stationarity fails.",
+        )
+    if len(inside):
+        return Hint("feasibility", f"{nearest}. Primal feasibility needs at least 1.")
+    if not len(on):
+        return Hint(
+            "slackness",
+            f"{nearest}, and no point has less. With no point on a margin, "
+            "complementary slackness would make every λ zero.",
+        )
+    return Hint(
+        "stationarity",
+        f"{start}, every constraint holds, but a wider band exists. Your margins touch "
+        f"{some(on)}, and no λ ≥ 0 there gives both w = Σ λᵢyᵢxᵢ and Σ λᵢyᵢ = 0, so "
+        "stationarity fails.",
+    )
+
+
+def _best_b(best: ExactSolution, biases: Array) -> Fraction:
+    """The b that suits a w best, given the b that puts each point on its margin."""
+    data = best.problem.exact
+    if best.problem.is_hard:
+        return (max(biases[data.y > 0]) + min(biases[data.y < 0])) / 2
+    order = np.argsort(biases)  # The slack's slope in b turns positive at this one.
+    return biases[order][np.cumsum(data.bounds[order]) >= sum(data.bounds[data.y > 0])][
+        0
+    ]
+
+
+def _is_optimal_b(best: ExactSolution, b: Written) -> bool:
+    (least,), (most,) = b.ranges(max(abs(best.b), 1))
+    return bool(least <= best.bias_interval[1] and best.bias_interval[0] <= most)
+
+
+def for_b(best: ExactSolution, b: Written, w: Written | None) -> Hint | None:
+    """Judge b, which may be anywhere in an interval."""
+    if _is_optimal_b(best, b):
+        return None
+    if w is not None and not w.matches(best.w) and _scale(best, w, b):
+        return Hint("scale", "b is off by the same factor as w.")
+    data, lam = best.problem.exact, best.multipliers
+    scores = as_fractions(best.decision_function(data.X) - best.b)
+    margins = data.y * (scores + b.values[0])
+    # λ < C needs y f ≥ 1, and λ > 0 needs y f ≤ 1.
+    short, over = (1 - margins) * (lam != data.bounds), (margins - 1) * (lam != 0)
+    i = int((short if max(short) > 0 else over).argmax())
+    if margins[i] < 1 and best.problem.is_hard:
+        fault = Hint("feasibility", "y f(x) < 1, which breaks primal feasibility")
+    else:
+        clash = "< 1 although λ < C" if margins[i] < 1 else "> 1 although λ > 0"
+        fault = Hint(
+            "slackness", f"y f(x) {clash}, which breaks complementary slackness"
+        )
+    text = f"With the optimal w and your b, point {i} has {fault.text}."
+    if classic := _classic_b(best, b, scores):
+        return Hint(classic.mistake, f"{classic.text} {text}")
+    return Hint(fault.mistake, near_miss(b, best.b) + text)
+
+
+def _classic_b(best: ExactSolution, b: Written, scores: Array) -> Hint | None:
+    data, support = best.problem.exact, best.support
+    at_C = np.flatnonzero(best.multipliers == data.bounds)
+    right, slipped = data.y - scores, 1 - data.y * scores
+
+    def is_one_of(values: Array) -> bool:
+        return any(b.matches(v, max(abs(v), 1)) for v in values)
+
+    averaged = Hint(
+        "b-from-points-at-C",
+        "It looks as if points with λ = C went into b, alone or in an average. They "
+        "may have slack, so only a point with 0 < λ < C is sure to have y f(x) = 1.",
+    )
+    formula = Hint(
+        "b-formula",
+        "This is what b = 1 - y xᵀw gives, but that expression is y b, and so has the "
+        "wrong sign when y = -1. Solve y(wᵀx + b) = 1 for b again.",
+    )
+    if len(at_C) and is_one_of(np.array([right[support].mean(), right[at_C].mean()])):
+        return averaged
+    if is_one_of(
+        np.append(slipped[support][data.y[support] < 0], slipped[support].mean())
+    ):
+        return formula
+    return averaged if is_one_of(right[at_C]) else None
+
+
+def for_margin(
+    best: ExactSolution, width: Written | None, w: Written | None
+) -> Hint | None:
+    """Judge the margin. A `width` of None is an infinite one."""
+    general = Hint("margin", "The margin is 2/‖w‖, so check w and its length.")
+    if width is None or best.margin.is_infinite:
+        return None if width is None and best.margin.is_infinite else general
+
+    def equals(value: sympy.Expr) -> bool:
+        return width.matches(value if value.is_Rational else value.evalf(40))
+
+    if equals(best.margin):
+        return None
+    if equals(best.margin / 2):
+        return Hint(
+            "half-margin",
+            "That is 1/‖w‖, the distance from the boundary to one margin. Some books "
+            "call it the margin, but here M is the full width of the band.",
+        )
+    if equals(best.margin**2 / 2):
+        return Hint(
+            "margin-squared", "That is 2/‖w‖². The length of w needs a square root."
+        )
+    if w is not None and any(w.values) and equals(2 / sympy.sqrt(w.values @ w.values)):
+        return Hint("follows", "This follows from your w, so the mistake is in w.")
+    return Hint(general.mistake, near_miss(width, best.margin.evalf(40)) + general.text)
+
+
+def for_objective(best: ExactSolution, value: Written) -> Hint | None:
+    """Judge the optimal value."""
+    if value.matches(best.objective):
+        return None
+    formula = "½‖w‖²" if best.problem.is_hard else "½‖w‖² + C Σ ξᵢ"
+    text = f"The objective is {formula}, and at the optimum it equals Σ λᵢ - ½‖w‖²."
+    return Hint("objective", near_miss(value, best.objective) + text)

@@ -1,0 +1,109 @@
+"""Numbers, sums and systems of equations, set in LaTeX as one writes them by hand."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from svmlib.display import Table
+from svmlib.errors import TooLargeError
+from svmlib.practice.document import Formula
+
+MAX_DIGITS = 70  # of a numerator or a denominator
+LINE = 52  # characters of a long sum on one line
+TABLE = 72  # characters across a table
+
+Term = tuple[Any, str]  # a rational coefficient, and what it multiplies
+
+
+def number(value: Any) -> str:
+    """A fraction on one line, such as -3/8."""
+    top, bottom = int(value.numerator), int(value.denominator)
+    if max(abs(top), bottom) >= 10**MAX_DIGITS:
+        raise TooLargeError(
+            f"The working has numbers of more than {MAX_DIGITS} digits. Round the "
+            "data, or use svmlib.solve_exact for the answer without the steps."
+        )
+    return str(top) if bottom == 1 else f"{top}/{bottom}"
+
+
+def stacked(value: Any) -> str:
+    """A fraction with its numerator over its denominator."""
+    return re.sub(r"(\d+)/(\d+)", r"\\tfrac{\1}{\2}", number(value))
+
+
+def vector(values: Iterable[Any]) -> str:
+    """Coordinates in brackets; a single one needs none."""
+    texts = [number(value) for value in values]
+    return texts[0] if len(texts) == 1 else "(" + r",\ ".join(texts) + ")"
+
+
+def matrix(rows: Iterable[Iterable[Any]]) -> str:
+    """A matrix in brackets, with its columns set flush right."""
+    cells = [[number(value) for value in row] for row in rows]
+    body = r" \\ ".join(" & ".join(row) for row in cells)
+    return (
+        rf"\left(\begin{{array}}{{{'r' * len(cells[0])}}} {body} \end{{array}}\right)"
+    )
+
+
+def lam(i: int) -> str:
+    """The multiplier of point i."""
+    return rf"\lambda_{{{i}}}"
+
+
+def pieces(terms: Iterable[Term]) -> list[str]:
+    """Each term of a sum with its sign, leaving out zeros and factors of 1."""
+    texts = [
+        ("- " if c < 0 else "+ ")
+        + ("" if abs(c) == 1 and name else stacked(abs(c)))
+        + name
+        for c, name in terms
+        if c != 0
+    ] or ["0"]
+    return [texts[0].removeprefix("+ "), *texts[1:]]
+
+
+def total(terms: Iterable[Term]) -> str:
+    """A sum on one line."""
+    return " ".join(pieces(terms))
+
+
+def wrapped(parts: Iterable[str]) -> str:
+    """A long sum for `aligned`, broken between its parts."""
+    lines = [""]
+    for part in parts:
+        if lines[-1] and _width(lines[-1] + part) > LINE:
+            lines.append("")
+        lines[-1] += f" {part}"
+    return " \\\\\n& \\quad {}".join(lines)
+
+
+def aligned(lines: Iterable[str]) -> Formula:
+    """Lines of a display, lined up at their & signs."""
+    return Formula("\\begin{aligned}\n" + " \\\\\n".join(lines) + "\n\\end{aligned}")
+
+
+def by_point(rows: dict[str, Iterable[str]]) -> Table:
+    """Named formulas for each point: along the page if they fit, otherwise down it."""
+    cells = [[name, *(f"${text}$" for text in texts)] for name, texts in rows.items()]
+    cells.insert(0, ["point", *map(str, range(len(cells[0]) - 1))])
+    columns = list(zip(*cells, strict=True))
+    wide = sum(2 + max(map(_width, column)) for column in columns) > TABLE
+    header, *body = columns if wide else cells
+    return Table(header, body)
+
+
+def _width(text: str) -> int:
+    """Roughly how many characters some LaTeX prints."""
+    return len(re.sub(r"[{}_^ $\\]", "", re.sub(r"\\[a-z]+", "x", text)))
+
+
+def series(items: Sequence[Any]) -> str:
+    """A list in words: 1, 2 and 3."""
+    *first, last = map(str, items)
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+def points(indices: Sequence[int]) -> str:
+    """The words for some points: point 1, or points 1 and 2."""
+    return f"point{'s' * (len(indices) > 1)} {series(sorted(indices))}"

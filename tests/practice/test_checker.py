@@ -1,0 +1,180 @@
+import math
+from fractions import Fraction as F
+from itertools import combinations
+
+import numpy as np
+import pytest
+import sympy
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.svm import SVC
+
+from svmlib import InputError, Problem, check_kkt, datasets, solve, solve_exact
+from svmlib.kernels import Polynomial
+from svmlib.practice import check_answer
+
+HARD = datasets.running_example().problem()
+SOFT = datasets.overlapping_example().problem(1)
+SQUARE = Problem([[0, 0], [0, 1], [2, 0], [2, 1]], [-1, -1, 1, 1])
+INTERVAL = Problem([0, 1, 4, 7], [-1, -1, 1, 1], C=0.01)
+TOUCHING = Problem([[0, 0], [0, -1], [-2, 0]], [-1, -1, 1])
+OBTUSE = Problem([[3, 3], [4, 3], [1, 1]], [1, 1, -1])
+XOR = Problem([[1, 1], [-1, -1], [-1, 1], [1, -1]], [1, 1, -1, -1])
+SQUARED = Problem(XOR.X, XOR.y, kernel=Polynomial(2))
+TINY = Problem([0, 1000], [-1, 1])
+
+
+@pytest.mark.parametrize(
+    ("problem", "answer"),
+    [
+        (HARD, {"w": ["1/2", 1], "b": -4, "separable": True}),
+        (HARD, {"w": sympy.Matrix([sympy.S.Half, 1]), "margin": 4 / sympy.sqrt(5)}),
+        (HARD, {"multipliers": [0, 0.25, 0.38, 0.63, 0, 0], "margin": 1.8}),
+        (HARD, {"multipliers": {1: "1/4", 2: F(3, 8), 3: 0.625}, "objective": "5/8"}),
+        (HARD, {"support": [3, 1, 2], "multipliers": [0.625, 0.25, 0.375]}),
+        (HARD, {"support": {1, 2, 3}, "b": "−4"}),
+        (SOFT, {"w": np.float32([0.6, 0.8]), "b": -4.2, "separable": False}),
+        (SQUARE, {"multipliers": ["1/2", 0, "1/2", 0], "support": [0, 2]}),
+        (SQUARE, {"multipliers": [0, 0.5, 0, 0.5]}),
+        (SQUARE, {"multipliers": [0.167, 0.333, 0.167, 0.333]}),
+        (SQUARE, {"support": [0, 1, 2, 3]}),
+        (INTERVAL, {"b": -1}),
+        (INTERVAL, {"w": 0.1, "b": "3/10"}),
+        (XOR, {"separable": False}),
+        (XOR.with_C(1), {"w": [0, 0], "b": 0.7, "margin": math.inf}),
+        (XOR.with_C(0), {"b": 99, "support": [], "multipliers": [0] * 4}),
+        (SQUARED, {"multipliers": [0.125] * 4, "b": 0, "margin": 2.83}),
+        (TINY, {"multipliers": [2e-6, 2e-6]}),
+    ],
+)
+def test_every_valid_answer_is_accepted(problem, answer):
+    marking = check_answer(problem, **answer)
+    assert marking.ok and "Right" in repr(marking)
+
+
+def test_a_float_solution_is_accepted():
+    problem = datasets.gaussians(60, 3, 0).problem(1)
+    s = solve(problem)
+    answer = {"w": s.w, "b": s.b, "multipliers": s.multipliers, "support": s.support}
+    assert check_answer(problem, **answer, margin=s.margin, objective=s.objective)
+
+
+@pytest.mark.parametrize(
+    ("problem", "answer", "mistake", "words"),
+    [
+        (HARD, {"b": 4, "w": [0.5, 1]}, "b-formula", "1 - y xᵀw"),
+        (HARD, {"b": -3}, "feasibility", "point 1"),
+        (HARD, {"b": -4.02}, "feasibility", "Close"),
+        (HARD, {"w": [1, 2], "b": -8}, "scale", "scale"),
+        (HARD, {"w": [0.447, 0.894]}, "scale", "right direction"),
+        (HARD, {"w": [-0.5, -1]}, "sign", "wrong way"),
+        (HARD, {"w": [0, 1], "b": -4}, "feasibility", "point 3 has y f(x) = -1"),
+        (HARD, {"w": [1, 1]}, "stationarity", "wider band"),
+        (HARD, {"w": [3, 4]}, "slackness", "no point on a margin"),
+        (HARD, {"w": ["51/100", 1]}, "stationarity", "points 2 and 3"),
+        (HARD, {"margin": 0.894}, "half-margin", "1/‖w‖"),
+        (HARD, {"margin": "8/5"}, "margin-squared", "square root"),
+        (HARD, {"margin": math.inf}, "margin", "2/‖w‖"),
+        (HARD, {"objective": 1.25}, "objective", "½‖w‖²"),
+        (HARD, {"separable": False}, "separable", "hulls"),
+        (
+            HARD,
+            {"multipliers": [0, -0.25, -0.38, 0.62, 0, 0]},
+            "signed-multipliers",
+            "dual_coef_",
+        ),
+        (HARD, {"multipliers": {1: -0.25, 2: -0.375, 3: -0.625}}, "sign", "Lagrangian"),
+        (HARD, {"multipliers": {2: 0.5, 3: 0.5}}, "feasibility", "= 0 at point 1"),
+        (Problem([1, 0], [0, 1]), {"multipliers": [2.0, 1.99]}, "balance", "-0.01"),
+        (HARD, {"multipliers": {2: 1, 3: 2}}, "balance", "is 1"),
+        (HARD, {"multipliers": {1: 0.5, 2: 0.75, 3: 1.25}}, "slackness", "lost ½"),
+        (HARD, {"support": [2, 3]}, "missing-support-vector", "point 1"),
+        (HARD, {"support": [1, 2]}, "balance", "each class"),
+        (HARD, {"support": [0, 1, 2, 3]}, "slackness", "must go"),
+        (OBTUSE, {"multipliers": ["3/2", -1, "1/2"]}, "negative-multiplier", "point 1"),
+        (OBTUSE, {"support": [0, 1, 2]}, "negative-multiplier", "point 1"),
+        (TOUCHING, {"support": [0, 1, 2]}, "on-margin-only", "Point 1"),
+        (SQUARE, {"multipliers": [0.5, 0, 0, 0.5]}, "feasibility", "point"),
+        (SQUARE, {"support": [0, 1, 2]}, "on-margin-only", "Point 1"),
+        (SQUARE, {"support": [0, 2], "multipliers": [0.25] * 4}, "mismatch", "your λ"),
+        (SOFT, {"b": "-112/25"}, "b-from-points-at-C", "average"),
+        (SOFT, {"b": -4.9}, "b-from-points-at-C", "average"),
+        (SOFT, {"b": -6}, "b-from-points-at-C", "alone"),
+        (SOFT, {"b": -4}, "slackness", "point 2"),
+        (SOFT, {"w": [0.5, 1]}, "stationarity", "forces λ = C"),
+        (SOFT, {"multipliers": {3: 2, 7: 2}}, "above-C", "point 3"),
+        (SOFT, {"multipliers": {3: 1, 7: 1}}, "slackness", "whatever b"),
+        (SOFT, {"support": [2, 4, 6]}, "missing-support-vector", "slack has λ = C"),
+        (SOFT, {"support": [0, 2, 3, 4, 6, 7]}, "slackness", "point 0"),
+        (INTERVAL, {"b": 0.32}, "slackness", "point 3"),
+        (XOR, {"w": [1, 1]}, "not-separable", "hulls"),
+        (XOR.with_C(0), {"support": [0, 2]}, "above-C", "C = 0"),
+        (TINY, {"multipliers": [0.0, 0.0]}, "slackness", "whatever b"),
+    ],
+)
+def test_mistakes_are_named(problem, answer, mistake, words):
+    marking = check_answer(problem, **answer)
+    assert not marking and set(marking.mistakes.values()) == {mistake}
+    assert words in repr(marking)
+
+
+def test_scikit_learns_dual_coef_is_recognised():
+    model = SVC(kernel="linear", C=1, tol=1e-9).fit(SOFT.X, SOFT.y)
+    for support in None, model.support_:
+        marking = check_answer(SOFT, multipliers=model.dual_coef_, support=support)
+        assert marking.mistakes == {"multipliers": "signed-multipliers"}
+
+
+def test_a_margin_that_follows_from_a_wrong_w():
+    assert check_answer(HARD, w=[0, 1], margin=2).mistakes["margin"] == "follows"
+
+
+def test_hints_do_not_give_the_answer_away():
+    wrong = {"w": [1, 0], "b": 1, "multipliers": {0: 1, 5: 1}, "support": [0, 5]}
+    text = repr(check_answer(SOFT, **wrong, margin=7, objective=1))
+    assert text.count("✗") == 6
+    assert not any(value in text for value in ("3/5", "4/5", "21/5", "27/10", "4.2"))
+
+
+@pytest.mark.parametrize(
+    ("problem", "answer", "words"),
+    [
+        (HARD, {}, "at least one"),
+        (HARD, {"w": [1, 2, 3]}, "2 numbers"),
+        (HARD, {"b": "minus four"}, "finite number"),
+        (HARD, {"b": "1/0"}, "finite number"),
+        (HARD, {"b": math.nan}, "finite number"),
+        (HARD, {"b": sympy.Symbol("b")}, "finite number"),
+        (HARD, {"support": [6]}, "numbered 0 to 5"),
+        (HARD, {"support": [[2, 2], [4, 1]]}, "not their coordinates"),
+        (HARD, {"multipliers": [1, 1]}, "2 entries for 6 points"),
+        (HARD, {"separable": "no"}, "True or False"),
+        (SQUARED, {"w": [0, 0]}, "no w"),
+    ],
+)
+def test_unreadable_answers(problem, answer, words):
+    with pytest.raises(InputError, match=words):
+        check_answer(problem, **answer)
+
+
+small = st.builds(F, st.integers(-1, 4), st.sampled_from([1, 2]))
+grids = st.builds(
+    lambda X, C: Problem(X, [-1, -1, 1, 1, 1], C),
+    st.lists(st.tuples(st.integers(0, 2), st.integers(0, 2)), min_size=5, max_size=5),
+    st.sampled_from([F(1, 2), 1, 10]),
+)
+
+
+@given(grids, small, st.lists(small, min_size=5, max_size=5))
+def test_the_verdict_is_that_of_the_kkt_conditions(problem, b, lam):
+    best = solve_exact(problem)
+    right_b = check_kkt(problem, best.w, b, best.multipliers).ok
+    right_lam = check_kkt(problem, best.w, best.b, lam).ok
+    wrong = check_answer(problem, b=b, multipliers=lam, w=best.w).mistakes
+    assert (not right_b, not right_lam) == ("b" in wrong, "multipliers" in wrong)
+
+
+def test_exactly_the_optimal_supports_of_the_square_are_accepted():
+    sets = [s for k in range(5) for s in combinations(range(4), k)]
+    accepted = [s for s in sets if check_answer(SQUARE, support=s)]
+    assert accepted == [(0, 2), (1, 3), (0, 1, 2, 3)]
