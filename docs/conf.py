@@ -24,8 +24,8 @@ myst_heading_anchors = 3
 nb_execution_mode = "off"  # nbval vouches for the stored outputs.
 nb_render_markdown_format = "myst"
 nb_render_text_lexer = "none"
-nb_code_prompt_show = "Show the solution's code"
-nb_code_prompt_hide = "Hide the solution's code"
+nb_code_prompt_show = "Show the code"
+nb_code_prompt_hide = "Hide the code"
 
 default_role = "literal"
 add_module_names = False

@@ -8,7 +8,7 @@ import nbformat
 LINES_PER_CELL = 20
 EXERCISES_PER_CHAPTER = 3
 WITHOUT_EXERCISES = {"C-formula-sheet"}
-KNOWN_TAGS = {"exercise", "solution", "hide-cell"}
+KNOWN_TAGS = {"exercise", "solution", "hide-cell", "hide-input"}
 RULES = []
 
 
@@ -180,8 +180,10 @@ def solutions_come_last_and_folded(notebook, path):
         if reached != ("solution" in tags(cell)):
             yield f"{place}: tag the Solutions heading and all after it, and no other"
         folded = cell.metadata.get("jupyter", {}).get("source_hidden", False)
-        if cell.cell_type == "code" and folded != reached:
-            yield f"{place}: the solutions' code is folded, and no other"
+        if cell.cell_type == "code" and folded != (
+            reached or "hide-input" in tags(cell)
+        ):
+            yield f"{place}: solutions and hide-input cells are folded, and no other"
 
 
 def breaches(path: Path) -> list[str]:

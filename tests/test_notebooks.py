@@ -124,6 +124,7 @@ DAMAGE = {
     ],
     "solutions_come_last_and_folded": [
         change(8, metadata={}),
+        change(1, metadata={"tags": ["hide-input"]}),
         change(0, metadata={"tags": ["solution"]}),
         change(10, metadata={"tags": ["solution"]}),
     ],

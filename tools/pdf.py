@@ -53,7 +53,8 @@ def chapter(path: Path) -> Tag:
     """A chapter's text, unfolded, with its links turned to places in the one file."""
     article = read(path).select("article")[0]
     article.attrs = {"id": path.stem, "style": f"page: chapter-{path.stem}"}
-    for extra in article.select("a.headerlink, h1 + p:has(a.download)"):
+    extras = "a.headerlink, h1 + p:has(a.download), .tag_hide-input > details"
+    for extra in article.select(extras):
         extra.decompose()
     for fold in article.select("details"):
         fold["open"] = ""

@@ -83,8 +83,11 @@ def tidy(notebook: NotebookNode) -> None:
     for cell in notebook.cells:
         for key in ("execution", "collapsed", "scrolled", "jupyter", "trusted"):
             cell.metadata.pop(key, None)
-        if cell.cell_type == "code" and "solution" in cell.metadata.get("tags", []):
+        tags = cell.metadata.get("tags", [])
+        if cell.cell_type == "code" and "solution" in tags:
             fold(cell)
+        elif "hide-input" in tags:
+            cell.metadata["jupyter"] = {"source_hidden": True}
         # A widget dies with its kernel. Without its view, and the random model id in
         # it, every viewer shows the still picture that is stored beside it.
         for output in cell.get("outputs", []):

@@ -168,8 +168,9 @@ def test_the_pdf_gives_each_chapter_a_bookmark_and_its_true_page(printed, sheets
 
 def test_the_pdf_holds_every_line_of_code_and_no_raw_latex(site, sheets):
     text = "".join(sheets)
+    shown = ".cell:not(.tag_hide-input) .cell_input pre"
     for source in NOTEBOOKS:
-        for block in pdf.read(built(site, source)).select(".cell_input pre"):
+        for block in pdf.read(built(site, source)).select(shown):
             for line in block.text.splitlines():
                 assert squeezed(line) in text, f"{source.name}: {line}"
     assert r"\[\displaystyle" not in text

@@ -26,13 +26,18 @@ def run(path):
 
 def test_outputs_are_stored_and_a_second_run_changes_nothing(tmp_path):
     solution = new_code_cell("6 * 7", metadata={"tags": ["solution"]})
-    path = write(tmp_path, new_code_cell(WIDGET), solution)
+    path = write(
+        tmp_path, new_code_cell(WIDGET, metadata={"tags": ["hide-input"]}), solution
+    )
     assert run(path).returncode == 0
     first = path.read_bytes()
     notebook = nbformat.read(path, 4)
     widget, answer = notebook.cells
     assert "widgets" not in notebook.metadata
-    assert widget.metadata == {}
+    assert widget.metadata == {
+        "tags": ["hide-input"],
+        "jupyter": {"source_hidden": True},
+    }
     assert widget.outputs[0].data == {"text/plain": "still"}
     assert answer.id == solution.id
     assert answer.outputs[0].data["text/plain"] == "42"
