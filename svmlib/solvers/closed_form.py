@@ -14,6 +14,7 @@ from svmlib.errors import TooLargeError
 from svmlib.inputs import Array
 from svmlib.problem import Problem
 from svmlib.solvers.homotopy import Homotopy
+from svmlib.solvers.rational import to_sympy
 
 MAX_POINTS = 40
 MAX_FEATURES = 10
@@ -64,7 +65,7 @@ def closed_form(problem: Problem) -> ClosedForm:
     homotopy, C = Homotopy(problem), sp.Symbol("C", positive=True)
     pieces = list(homotopy.pieces())
     starts = [piece.start for piece in pieces]
-    ws = np.array([piece.w.tolist() for piece in pieces])
+    ws = np.array([piece.w.tolist() for piece in pieces])[:, :, :2]
     multipliers = np.array([piece.multiplier_lines() for piece in pieces])
 
     def column(lines: Array) -> sp.ImmutableMatrix:
@@ -81,7 +82,7 @@ def closed_form(problem: Problem) -> ClosedForm:
     bends = (ws[1:] != ws[:-1]).any(axis=(1, 2))
     return ClosedForm(
         C=C,
-        breakpoints=tuple(_rational(starts[k + 1]) for k in np.flatnonzero(bends)),
+        breakpoints=tuple(to_sympy(starts[k + 1]) for k in np.flatnonzero(bends)),
         w=column(ws.swapaxes(0, 1)),
         b=_piecewise(C, middle),
         bias_interval=(_piecewise(C, low), _piecewise(C, high)),
@@ -111,10 +112,6 @@ def _bias_lines(
 
 def _piecewise(C: sp.Symbol, stretches: list[Stretch]) -> sp.Expr:
     merged = [next(same) for _, same in groupby(stretches, key=lambda s: s[1])]
-    values = [_rational(p) + _rational(q) * C for _, (p, q) in merged]
-    conditions = [sp.Le(C, _rational(start)) for start, _ in merged[1:]]
+    values = [to_sympy(p) + to_sympy(q) * C for _, (p, q) in merged]
+    conditions = [sp.Le(C, to_sympy(start)) for start, _ in merged[1:]]
     return sp.Piecewise(*zip(values, [*conditions, True], strict=True))
-
-
-def _rational(value: Any) -> sp.Rational:
-    return sp.Rational(int(value.numerator), int(value.denominator))

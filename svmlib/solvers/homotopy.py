@@ -3,22 +3,24 @@
 Each point is held at λ = 0, held at λ = C, or *free* and on the margin. Given these
 three sets, the KKT equations are a linear system whose right side is linear in C. Its
 solution stays optimal until a free multiplier reaches a bound or a held point reaches
-the margin. That point changes set, and the next piece begins.
+the margin. That point changes set, and the next piece begins. The system is never
+singular: if (x, 1) is a combination of the free points' (x, 1), then f(x) is constant
+along the piece, and x never asks to be freed.
 
-When several points want to change at the same C, the first in row order does, and the
-system is solved again. These steps of length zero are Murty's least-index rule on a
-small quadratic programme, the one for dλ/dC over the points on the margin, so they
-cannot cycle. Nor can the system become singular: if (x, 1) is a combination of the free
-points' (x, 1), then f(x) is constant along the piece, and x never asks to be freed.
+When many points want to change at the same C, the new dλ/dC is the answer to a small
+quadratic programme over the points on the margin, and steps of length zero solve it.
+To put them in order, point i's margin is moved from 1 to 1 + ε nudgeᵢ, for an ε that is
+smaller than every positive number. A tie that survives this goes to the first row,
+which is Murty's rule and cannot cycle.
 
-Ties are decided exactly, so nothing here depends on a tolerance or on the units.
-A quantity p + q t that moves along a piece is stored as the row [p, q].
+A quantity p + q t + r ε that moves with t along a piece is stored as the row [p, q, r].
 """
 
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 from flint import fmpq, fmpq_mat
@@ -26,8 +28,10 @@ from flint import fmpq, fmpq_mat
 from svmlib.errors import TooLargeError
 from svmlib.inputs import Array
 from svmlib.problem import Problem
+from svmlib.solvers.rational import to_flint
+from svmlib.tolerances import EPS
 
-MAX_STEPS_PER_POINT = 100  # real data take 1 to 3; contrived data, exponentially many
+MAX_STEPS_PER_POINT = 30  # real data take 1 to 3; contrived data, exponentially many
 
 
 @dataclass(frozen=True)
@@ -37,37 +41,47 @@ class Piece:
     start: fmpq
     at_C: Array
     free: list[int]
-    multipliers: list[list[fmpq]]
+    multipliers: list[list[fmpq]]  # of the free points
     w: fmpq_mat
     b: list[fmpq]  # f at point 0
 
     def multiplier_lines(self) -> Array:
         """The row [p, q] of every point's multiplier."""
         lines = np.outer(self.at_C, [0, 1]).astype(object)
-        lines[self.free] = self.multipliers
+        lines[self.free] = [row[:2] for row in self.multipliers]
         return lines
+
+
+class Event(NamedTuple):
+    """At time t + ε delay, a point changes set. Events sort in order of precedence."""
+
+    t: fmpq
+    delay: fmpq
+    point: int = -1
+    to_C: bool = False
 
 
 class Homotopy:
     """The three sets of points, and the steps that keep them optimal."""
 
     def __init__(self, problem: Problem) -> None:
-        X = np.vectorize(lambda v: fmpq(v.numerator, v.denominator))(problem.exact.X)
-        y = problem.y.astype(int)
+        X = np.vectorize(to_flint)(problem.exact.X)
         self.origin = X[0]  # so that the floats of _shortlist lose no digits to it
-        self.X, self.y = X - self.origin, y
+        self.X, self.y = X - self.origin, problem.y.astype(int)
         self.rounded = self.X.astype(float)
-        self.Z = self.X * y.astype(object)[:, None]
-        self.at_C = np.zeros(len(y), bool)
+        self.Z = self.X * self.y.astype(object)[:, None]
+        self.nudge = np.array([pow(48_271, i, 1_000_003) for i in range(problem.n)])
+        self.at_C = np.zeros(problem.n, bool)
         self.free: list[int] = []
-        self.pull = np.full(X.shape[1], fmpq(0))  # Σ yᵢxᵢ over the points held at C
+        self.pull = np.full(problem.d, fmpq(0))  # Σ yᵢxᵢ over the points held at C
+        self.tied = np.zeros(problem.n, bool)  # known to be on the margin at this t
 
     def pieces(self) -> Iterator[Piece]:
         """The pieces of positive length, in order. The last one has no end."""
         self._find_first_sets()
-        steps = self._follow(fmpq_mat([[0, 1]]), fmpq_mat(len(self.pull), 2))
-        for _, tied in groupby(steps, key=lambda piece: piece.start):
-            yield deque(tied, maxlen=1).pop()
+        steps = self._follow(fmpq_mat([[0, 1, 0]]), fmpq_mat(len(self.pull), 3))
+        for _, at_one_C in groupby(steps, key=lambda piece: piece.start):
+            yield deque(at_one_C, maxlen=1).pop()
 
     def _find_first_sets(self) -> None:
         """Find the sets that are optimal as C tends to 0.
@@ -80,33 +94,37 @@ class Homotopy:
         X, y = self.X, self.y
         small, large = sorted([np.flatnonzero(y > 0), np.flatnonzero(y < 0)], key=len)
         v = X[y > 0].mean(axis=0) - X[y < 0].mean(axis=0)
-        nearest = large[np.argsort(self.Z[large] @ v, kind="stable")[: len(small)]]
-        self.free = [int(nearest[-1])]
-        self.at_C[small] = self.at_C[nearest[:-1]] = True
+        nearest = sorted(large.tolist(), key=lambda i: (self.Z[i] @ v, -self.nudge[i]))
+        self.free = [nearest[len(small) - 1]]
+        self.at_C[small] = self.at_C[nearest[: len(small) - 1]] = True
         self.pull = self.Z[self.at_C].sum(axis=0)
 
         # Up to this C, f varies by at most 1 over the data: too little for both classes
         # to reach their margins, so the sets stay as they are.
         C = 1 / (len(small) * (np.ptp(X, axis=0) ** 2).sum() or fmpq(1))
         offset = (v - self.pull - self.Z[self.free[0]]) * C
-        shrinking = fmpq_mat([[entry, -entry] for entry in offset])
-        for _ in self._follow(fmpq_mat([[C, 0]]), shrinking, stop=fmpq(1)):
+        shrinking = fmpq_mat([[entry, -entry, 0] for entry in offset])
+        for _ in self._follow(
+            fmpq_mat([[C, 0, 0]]), shrinking, Event(fmpq(1), fmpq(0))
+        ):
             pass
 
     def _follow(
-        self, C: fmpq_mat, offset: fmpq_mat, stop: fmpq | None = None
+        self, C: fmpq_mat, offset: fmpq_mat, stop: Event | None = None
     ) -> Iterator[Piece]:
         """Let t grow from 0, with the bound C(t) and w = Zᵀλ + offset(t)."""
-        t = fmpq(0)
-        limit = MAX_STEPS_PER_POINT * len(self.y)
+        now, limit = Event(fmpq(0), fmpq(0)), MAX_STEPS_PER_POINT * len(self.y)
+        self.tied[:] = False
         for _ in range(limit):
-            piece = self._solve(t, C, offset)
+            piece = self._solve(now.t, C, offset)
             yield piece
-            event = self._next_event(piece, C)
-            if event is None or (stop is not None and event[0] >= stop):
+            event = self._next_event(piece, C, now)
+            if event is None or (stop is not None and event > stop):
                 return
-            t, point, to_C = event
-            self._move(point, to_C)
+            if event.t > now.t and any(q != 0 for _, q, _ in piece.w.tolist()):
+                self.tied[:] = False
+            self._move(event.point, event.to_C)
+            now = event
         raise TooLargeError(
             f"This path takes more than the limit of {limit:,} steps. "
             "Use svmlib.solve at the values of C that you need."
@@ -118,46 +136,59 @@ class Homotopy:
         held = fmpq_mat(len(self.pull), 1, self.pull.tolist()) * C + offset
         Q = (Z * Z.transpose()).tolist()
         system = [[*row, label] for row, label in zip(Q, y, strict=True)] + [[*y, 0]]
-        right = [[1 - p, -q] for p, q in (Z * held).tolist()]
-        right += (C * -int(self.y[self.at_C].sum())).tolist()
+        margins = fmpq_mat([[1, 0, nudge] for nudge in self.nudge[self.free].tolist()])
+        balance = C * -int(self.y[self.at_C].sum())
+        right = (margins - Z * held).tolist() + balance.tolist()
         *multipliers, b = fmpq_mat(system).solve(fmpq_mat(right)).tolist()
         w = held + Z.transpose() * fmpq_mat(multipliers)
         return Piece(t, self.at_C.copy(), self.free.copy(), multipliers, w, b)
 
-    def _next_event(self, piece: Piece, C: fmpq_mat) -> tuple[fmpq, int, bool] | None:
-        """When a KKT inequality first breaks, at which point, and if it goes to C."""
+    def _next_event(self, piece: Piece, C: fmpq_mat, now: Event) -> Event | None:
+        """The first moment at which a KKT inequality would break."""
         events = []
-        for i, (p, q) in zip(self.free, piece.multipliers, strict=True):
+        for i, (p, q, r) in zip(self.free, piece.multipliers, strict=True):
             if q < 0:
-                events.append((-p / q, i, False))
-            elif q > C[0, 1]:
-                events.append(((C[0, 0] - p) / (q - C[0, 1]), i, True))
-        for i in self._shortlist(piece.w, float(min(events)[0]) if events else np.inf):
-            p, q = (fmpq_mat([self.X[i].tolist()]) * piece.w).entries()
-            p, q, label = p + piece.b[0], q + piece.b[1], int(self.y[i])
-            if (q * label > 0) if self.at_C[i] else (q * label < 0):
-                events.append(((label - p) / q, i, False))
-                if events[-1][0] == piece.start:
-                    break  # no later row can come before this one
-        return min(events, default=None)
+                events.append(Event(-p / q, -r / q, i))
+            elif (gain := q - C[0, 1]) > 0:
+                events.append(Event((C[0, 0] - p) / gain, -r / gain, i, True))
+        if self.tied.any():
+            w = piece.w * fmpq_mat([[0, 0], [now.delay, 1], [1, 0]])
+            first = self._shortlist(self.tied, w, self.nudge, np.inf)
+            events += self._arrivals(piece, first)
+        deadline = float(min(events).t) if events else np.inf
+        first = self._shortlist(~self.tied, piece.w, 1, deadline)
+        return min([*events, *self._arrivals(piece, first)], default=None)
 
-    def _shortlist(self, exact_w: fmpq_mat, deadline: float) -> list[int]:
-        """The held points that may be first to reach the margin, by the deadline.
+    def _arrivals(self, piece: Piece, points: list[int]) -> Iterator[Event]:
+        """When each of these held points reaches the margin, if it is moving there."""
+        X = fmpq_mat(len(points), len(self.pull), self.X[points].ravel().tolist())
+        for i, scores in zip(points, (X * piece.w).tolist(), strict=True):
+            label = int(self.y[i])
+            p, q, r = ((s + b) * label for s, b in zip(scores, piece.b, strict=True))
+            self.tied[i] = p + q * piece.start == 1
+            if (q > 0) if self.at_C[i] else (q < 0):
+                yield Event((1 - p) / q, (int(self.nudge[i]) - r) / q, i)
+
+    def _shortlist(
+        self, among: Array, exact_w: fmpq_mat, margin: Array | int, deadline: float
+    ) -> list[int]:
+        """The held points that may be first to reach y f = margin, by the deadline.
 
         Exact arithmetic on all n points would be slow. Floats, with a bound on their
         rounding error, bracket each point's arrival and rule out nearly all.
         """
-        X, y, anchor = self.rounded, self.y, self.free[0]
-        w = np.array(exact_w.tolist(), float)
+        X, anchor, goal = self.rounded, self.free[0], self.y * margin
+        w = np.array([row[:2] for row in exact_w.tolist()], float)
         scores, sizes = X @ w, np.abs(X) @ np.abs(w)
-        distance = scores - scores[anchor] + np.outer(y[anchor] - y, [1, 0])
-        error = (sizes + sizes[anchor] + np.abs(distance)) * (len(w) + 4) * 2.0**-52
-        side = np.where(self.at_C, -y, y)
+        distance = scores - scores[anchor] + np.outer(goal[anchor] - goal, [1, 0])
+        error = (sizes + sizes[anchor] + np.abs(distance)) * (len(w) + 4) * EPS
+        side = np.where(self.at_C, -self.y, self.y)
         room, speed = side * distance[:, 0], -side * distance[:, 1]
-        may, must = speed > -error[:, 1], speed > error[:, 1]
+        may, must = among & (speed > -error[:, 1]), among & (speed > error[:, 1])
         may[self.free] = must[self.free] = False
-        earliest = (room - error[:, 0])[may] / (speed + error[:, 1])[may]
-        latest = (room + error[:, 0])[must] / (speed - error[:, 1])[must]
+        with np.errstate(over="ignore"):
+            earliest = (room - error[:, 0])[may] / (speed + error[:, 1])[may]
+            latest = (room + error[:, 0])[must] / (speed - error[:, 1])[must]
         return np.flatnonzero(may)[earliest <= latest.min(initial=deadline)].tolist()
 
     def _move(self, point: int, to_C: bool) -> None:

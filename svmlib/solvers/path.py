@@ -14,18 +14,20 @@ import numpy as np
 from flint import fmpq_mat
 from tqdm.auto import tqdm
 
+from svmlib.certificate import certify
 from svmlib.display import Displayed, Table, listing, number, vector
 from svmlib.errors import InputError, NotSeparableError, TooLargeError
+from svmlib.gram import gram_of
 from svmlib.inputs import Array
 from svmlib.problem import Problem
 from svmlib.solution import Solution
 from svmlib.solvers.closed_form import ClosedForm, closed_form
-from svmlib.solvers.finish import finish
 from svmlib.solvers.homotopy import Homotopy, Piece
 from svmlib.tolerances import RANK
 
 MAX_ROWS = 5_000
 MAX_WORK = 4_000_000  # n · d · min(n, d)
+USUAL_DIGITS = 30  # longer numbers make the work grow with their square
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,7 @@ class Corner:
     @classmethod
     def at_start_of(cls, piece: Piece) -> "Corner":
         """Where the piece begins, rounded to floats."""
-        here = fmpq_mat([[1], [piece.start]])
+        here = fmpq_mat([[1], [piece.start], [0]])
         w = np.array((piece.w * here).entries(), float)
         values = np.array((fmpq_mat(piece.multipliers) * here).entries(), float)
         return cls(float(piece.start), w, piece.at_C, piece.free, values)
@@ -51,7 +53,7 @@ class Corner:
         """All n multipliers."""
         multipliers = self.C * self.at_C
         multipliers[self.free] = self.values
-        return multipliers
+        return _without_dust(multipliers, self.C)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -60,38 +62,44 @@ class RegularizationPath(Displayed):
 
     Attributes:
         problem: The data, posed with C = ∞.
+        breakpoints: The values of C > 0 at which w and λ bend, in increasing order.
+            Where b is an interval, its ends can also bend between breakpoints.
     """
 
     problem: Problem
+    breakpoints: Array
     _corners: tuple[Corner, ...]  # the first is at C = 0
     _last_slope: Array  # dλ/dC after the last corner, where w no longer moves
 
     @property
-    def breakpoints(self) -> Array:
-        """The values of C > 0 at which w and λ bend, in increasing order.
-
-        Where b is an interval, its ends can also bend between breakpoints.
-        """
-        return np.array([corner.C for corner in self._corners[1:]])
-
-    @property
     def hard_margin_C(self) -> float | None:
         """The least C that gives the hard margin; None if the data have none."""
-        return None if self._last_slope.any() else self._corners[-1].C
+        return None if self._last_slope.any() else float(self.breakpoints[-1])
+
+    def at(self, C: Any) -> Solution:
+        """The optimum at this C: interpolated between two corners, then certified."""
+        problem = self.problem.with_C(C)
+        w, multipliers = self._read(problem.C)
+        return certify(gram_of(problem), multipliers, w, "path")
 
     def multipliers(self, C: Any) -> Array:
-        """λ at this C, by interpolation alone. Where many are optimal, one of them."""
-        C = self.problem.with_C(C).C
-        after = bisect_right(self._corners, C, key=lambda corner: corner.C)
+        """λ alone, which is quicker. Where many are optimal, it is one of them."""
+        return self._read(self.problem.with_C(C).C)[1]
+
+    def _read(self, C: float) -> tuple[Array, Array]:
+        after = bisect_right(self._corners, C * (1 + RANK), key=lambda corner: corner.C)
         left = self._corners[after - 1]
-        start = left.multipliers
-        if after < len(self._corners):
+        w, start = left.w, left.multipliers
+        if left.C * (1 + RANK) >= C:  # the corner itself, but for rounding
+            between, stays_at_C = start, start == left.C
+        elif after < len(self._corners):
             right = self._corners[after]
             end = right.multipliers
+            w = _interpolate(C, left.C, w, right.C, right.w)
             between = _interpolate(C, left.C, start, right.C, end)
             stays_at_C = (start == left.C) & (end == right.C)
         elif self.hard_margin_C is not None:
-            return start
+            return w, start
         elif math.isinf(C):
             # The slope has Σ δᵢyᵢxᵢ = 0 and Σ δᵢyᵢ = 0: it is a point of both hulls.
             witness = 2 * self._last_slope / self._last_slope.sum()
@@ -99,11 +107,7 @@ class RegularizationPath(Displayed):
         else:
             between = start + (C - left.C) * self._last_slope
             stays_at_C = (start == left.C) & (self._last_slope == 1)
-        return np.where(stays_at_C, C, np.minimum(between, C))
-
-    def at(self, C: Any) -> Solution:
-        """The certified optimum at this C, read off the path."""
-        return finish(self.problem.with_C(C), self.multipliers(C), method="path")
+        return w, np.where(stays_at_C, C, np.minimum(between, C))
 
     def closed_form(self) -> ClosedForm:
         """w(C), b(C) and λ(C) as exact sympy `Piecewise`, for paper-sized data."""
@@ -134,36 +138,60 @@ def regularization_path(
     take a minute or two; `progress=True` counts its pieces as they come.
     """
     problem = Problem(X, y, feature_names=feature_names)
+    _check_size(problem)
+    corners, heading = [], None
+    pieces = Homotopy(problem).pieces()
+    try:
+        for piece in tqdm(pieces, unit=" pieces") if progress else pieces:
+            # Where w goes straight on, tied points only hand their multipliers to each
+            # other, and a straight line past that place is just as optimal.
+            previous, heading = heading, [q for _, q, _ in piece.w.tolist()]
+            if heading != previous:
+                corners.append(Corner.at_start_of(piece))
+    except OverflowError:
+        raise InputError(
+            "The path leaves the range of floating point: some points differ by almost "
+            "nothing. Round the data, or change the units."
+        ) from None
+    last_slope = _without_dust(piece.multiplier_lines()[:, 1].astype(float), 1)
+    breakpoints = _visible_bends(corners, problem)
+    return RegularizationPath(problem, breakpoints, tuple(corners), last_slope)
+
+
+def _check_size(problem: Problem) -> None:
     n, d = problem.n, problem.d
-    if n > MAX_ROWS or n * d * min(n, d) > MAX_WORK:
+    work = n * d * min(n, d)
+    if n > MAX_ROWS or work > MAX_WORK:
         raise TooLargeError(
             f"The path of {n:,} points with {d:,} features is past the limits of "
             f"{MAX_ROWS:,} points and n · d · min(n, d) = {MAX_WORK:,}. "
             "Use svmlib.solve at the values of C that you need."
         )
-    corners = []
-    pieces = Homotopy(problem).pieces()
-    try:
-        for piece in tqdm(pieces, unit=" pieces") if progress else pieces:
-            corners.append(Corner.at_start_of(piece))
-    except (OverflowError, FloatingPointError):
-        raise InputError(
-            "The path leaves the range of floating point: some points differ by almost "
-            "nothing. Round the data, or change the units."
-        ) from None
-    last_slope = piece.multiplier_lines()[:, 1].astype(float)
-    return RegularizationPath(problem, _bends(corners, problem), last_slope)
+    values = problem.exact.X.ravel()
+    common = math.lcm(*{value.denominator for value in values})
+    digits = math.log10(int(max(abs(values)) * common) + 1)
+    if work * (digits / USUAL_DIGITS) ** 2 > MAX_WORK:
+        raise TooLargeError(
+            f"Over a common denominator these data have {digits:,.0f} digits, too many "
+            "for an exact path of this size. Round them, or use svmlib.solve."
+        )
 
 
 def _interpolate(C: float, C0: float, start: Array, C1: float, end: Array) -> Array:
     return (C1 - C) / (C1 - C0) * start + (C - C0) / (C1 - C0) * end
 
 
-def _bends(corners: list[Corner], problem: Problem) -> tuple[Corner, ...]:
-    """The corners at which w bends by more than rounding.
+def _without_dust(values: Array, bound: float) -> Array:
+    """The values, with those that rounding keeps off 0 or the bound put there."""
+    dust = RANK * values.max()
+    return np.where(values <= dust, 0, np.where(values >= bound - dust, bound, values))
 
-    At the others, tied points only hand their multipliers on to each other. Optimal
-    multipliers on both sides of such a corner can be joined by a straight line.
+
+def _visible_bends(corners: list[Corner], problem: Problem) -> Array:
+    """The values of C at which w bends by more than rounding.
+
+    Data that were rounded, such as whole numbers divided by 3, have their ties broken
+    in the last digit. That splits one corner into several, which count as one here.
     """
     spread = np.ptp(problem.X, axis=0)
     kept = corners[:1]
@@ -176,4 +204,6 @@ def _bends(corners: list[Corner], problem: Problem) -> tuple[Corner, ...]:
             straight = _interpolate(corner.C, last.C, last.w, following.C, following.w)
         if np.abs(corner.w - straight) @ spread > RANK * (np.abs(corner.w) @ spread):
             kept.append(corner)
-    return tuple(kept)
+    breakpoints = np.array([corner.C for corner in kept[1:]])
+    breakpoints.setflags(write=False)
+    return breakpoints

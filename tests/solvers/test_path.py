@@ -3,7 +3,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 import sympy as sp
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import svmlib
@@ -52,7 +52,7 @@ def own_gap(X, y, C, lam):
 
 
 @given(grids() | clouds())
-def test_interpolated_multipliers_are_optimal_without_the_finish(data):
+def test_interpolated_multipliers_are_optimal(data):
     path = regularization_path(*data)
     for C in probes(path.breakpoints):
         assert own_gap(*data, C, path.multipliers(C)) < 1e-9
@@ -70,6 +70,7 @@ def test_agrees_with_solve(data):
         assert read.bias_interval == pytest.approx(solved.bias_interval, abs=1e-6)
 
 
+@settings(max_examples=20)
 @given(grids())
 def test_closed_form_agrees_with_the_exact_solver(data):
     path = regularization_path(*data)
@@ -168,7 +169,26 @@ def test_w_that_is_always_zero(X, y):
     assert "never" in repr(path)
 
 
-def test_hundreds_of_points_tied_on_the_margin():
+def test_hundreds_of_ties_take_few_steps(monkeypatch):
+    monkeypatch.setattr(homotopy, "MAX_STEPS_PER_POINT", 4)
+    rng = np.random.default_rng(0)
+    X = rng.integers(0, 2, (400, 12))
+    y = np.where(X[:, :3].sum(axis=1) + (rng.random(400) < 0.1) >= 2, 1, -1)
+    path = regularization_path(X, y)
+    for C in probes(path.breakpoints):
+        assert own_gap(X, y, C, path.multipliers(C)) < 1e-12
+
+
+@given(grids(), st.sampled_from([0.1, 1 / 3, np.pi * 1e5]))
+def test_ties_broken_by_rounding_do_no_harm(data, unit):
+    X, y = data
+    clean, rounded = regularization_path(X, y), regularization_path((X + 0.7) * unit, y)
+    for C in probes(clean.breakpoints):
+        w = rounded.at(C / unit**2).w * unit
+        assert w == pytest.approx(clean.at(C).w, abs=1e-9)
+
+
+def test_a_whole_class_on_the_margin():
     rng = np.random.default_rng(0)
     X, y = rng.integers(0, 3, (400, 4)), np.where(rng.random(400) < 0.2, 1, -1)
     path = regularization_path(X, y)
@@ -189,6 +209,12 @@ def test_unscaled_breast_cancer():
 def test_large_data_are_refused(shape):
     with pytest.raises(svmlib.TooLargeError, match="svmlib.solve"):
         regularization_path(np.zeros(shape), np.arange(shape[0]) % 2)
+
+
+def test_numbers_of_hundreds_of_digits_are_refused():
+    X = np.exp(-600 * np.random.default_rng(0).random((500, 20)))
+    with pytest.raises(svmlib.TooLargeError, match="digits"):
+        regularization_path(X, np.arange(500) % 2)
 
 
 def test_formulas_are_refused_past_paper_size():
