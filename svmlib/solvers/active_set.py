@@ -82,9 +82,7 @@ def _worst_offenders(gram: Gram, lam: Array, scores: Array, noise: Array) -> Arr
         b = wanted[free].mean()
         excess = np.where(rise, wanted - b, b - wanted) - allowed - allowed[free].max()
         excess[free] = 0
-        return np.array(
-            [first_best(excess, excess.max())] if excess.max() > 0 else [], int
-        )
+        return np.array([first_best(excess)] if excess.max() > 0 else [], int)
     up = np.where(rise, wanted - allowed, -np.inf)
     down = np.where(fall, -wanted - allowed, -np.inf)
     conflict = up.max() + down.max()

@@ -55,6 +55,10 @@ def advance(
     ), length
 
 
-def first_best(values: Array, scale: float) -> int:
-    """The first index of the largest value. Rounding noise does not break a tie."""
-    return int((values >= values.max() - KKT * scale).argmax())
+def first_best(values: Array, scale: float | None = None) -> int:
+    """The first index of the largest value. Rounding noise does not break a tie.
+
+    A tie is judged beside `scale`, or beside the largest value itself.
+    """
+    top = values[values.argmax()]
+    return int((values >= top - KKT * (top if scale is None else scale)).argmax())

@@ -7,11 +7,11 @@ cannot all lie on their margins, the dual rises without limit along a ray.
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import cho_solve, qr, solve_triangular
+from scipy.linalg import qr, solve_triangular
 
 from svmlib.gram import Gram, KernelGram, LinearGram, square_root
 from svmlib.inputs import Array
-from svmlib.tolerances import ON_MARGIN, RANK, ROUNDING
+from svmlib.tolerances import ON_MARGIN, RANK, ROUNDING, TIE
 
 
 class Step(NamedTuple):
@@ -25,7 +25,7 @@ class Step(NamedTuple):
 def face_step(gram: Gram, signed: Array, free: Array) -> Step:
     """The step from `signed` to the best point at which only the `free` ones differ.
 
-    If there are many such points it is the shortest step. It also restores Σ λᵢyᵢ = 0.
+    The step also restores Σ λᵢyᵢ = 0, if rounding has upset it.
     """
     if isinstance(gram, KernelGram):
         return _kernel_step(gram, signed, free)
@@ -87,17 +87,17 @@ def _kernel_step(gram: KernelGram, signed: Array, free: Array) -> Step:
     # With the first free point as the origin, Σ λᵢyᵢ = 0 takes care of itself.
     relative = K[1:, 1:] - K[1:, :1] - K[:1, 1:] + K[0, 0]
     root, order = square_root(relative, K.diagonal().max())
-    if root.shape[1] == len(root):
-        others = np.empty(len(root))
-        others[order] = cho_solve((root, True), (wanted[1:] - wanted[0])[order])
-        return Step(change + np.append(-others.sum(), others))
-    points = np.vstack([np.zeros(root.shape[1]), root[np.argsort(order)]])
-    span, R = qr(points - points.mean(axis=0), mode="economic")
-    floor = 4 * gram.noise(signed)[free].max()
-    if (ray := _outside(span, wanted - wanted.mean(), floor)) is not None:
-        return Step(ray, np.inf)
-    inner = solve_triangular(R, span.T @ (wanted - wanted.mean()))
-    return Step(change + span @ solve_triangular(R, inner, trans="T"))
+    rank, wanted = root.shape[1], (wanted[1:] - wanted[0])[order]
+    # Put the independent points on their margins, and see where that leaves the rest.
+    triangle, dependent = root[:rank], root[rank:]
+    inner = solve_triangular(triangle, wanted[:rank], lower=True)
+    missed, length = wanted[rank:] - dependent @ inner, 1.0
+    if np.abs(missed).max(initial=0) > TIE + 4 * gram.noise(signed)[free].max():
+        inner, change, length = -missed @ dependent, 0 * change, np.inf
+    others = np.zeros(len(root))
+    others[order[:rank]] = solve_triangular(triangle, inner, lower=True, trans="T")
+    others[order[rank:]] = missed if length == np.inf else 0
+    return Step(change + np.append(-others.sum(), others), length)
 
 
 def _span(points: Array) -> Array:
@@ -108,12 +108,12 @@ def _span(points: Array) -> Array:
     return Q - Q.mean(axis=0)
 
 
-def _outside(span: Array, targets: Array, floor: float = 0) -> Array | None:
+def _outside(span: Array, targets: Array) -> Array | None:
     """The part of the centred `targets` that no hyperplane can meet, if any."""
     if span.shape[1] == len(targets) - 1:
         return None
     rest = targets - span @ (span.T @ targets)
-    if np.abs(rest).max() <= ON_MARGIN + floor:
+    if np.abs(rest).max() <= ON_MARGIN:
         return None
     rest -= span @ (span.T @ rest)
     return rest - rest.mean()

@@ -89,15 +89,15 @@ def solve(
         if isinstance(gram, LinearGram):
             screening = not record and max_iterations is None
             return attempt("interior-point", max_iterations, screening=screening)
+        # SMO's last digits come slowly, and the finish gets them from one system.
+        by_smo = partial(attempt, "smo", target=tolerances.NEARLY_OPTIMAL)
         if problem.n > tolerances.MAX_MATRIX_ROWS:
-            return attempt("smo", max_iterations)
+            return by_smo(max_iterations)
         if problem.n > SMALL_KERNEL:
             # SMO gets about as long as interior point would need.
             budget = 10 * problem.n + problem.n**3 // 100_000
             with suppress(NotConvergedError):
-                return attempt(
-                    "smo", budget if max_iterations is None else max_iterations
-                )
+                return by_smo(budget if max_iterations is None else max_iterations)
         return attempt("interior-point", max_iterations)
 
 
@@ -108,6 +108,7 @@ def _solve_by(
     record: bool,
     watch: Watcher,
     screening: bool = False,
+    target: float = tolerances.GAP,
 ) -> Solution:
     problem, method = gram.problem, METHODS[name]
     _check_size(gram, name)
@@ -117,10 +118,10 @@ def _solve_by(
     if problem.C == 0:
         return finish_from(gram, np.zeros(problem.n), None, name)
 
-    def rough(part: Problem, target: float) -> Iterate:
+    def rough(part: Problem, gap: float) -> Iterate:
         small = gram_of(part)
         return run(
-            small, method.steps(small), method.limit(part.n), False, watch, target
+            small, method.steps(small), method.limit(part.n), False, watch, gap
         ).best
 
     iterates: tuple[Iterate, ...] = ()
@@ -128,7 +129,7 @@ def _solve_by(
     if best is None:
         limit = method.limit(problem.n) if limit is None else limit
         best, last, iterates, cut_short = run(
-            gram, method.steps(gram), limit, record, watch
+            gram, method.steps(gram), limit, record, watch, target
         )
         if cut_short and best.gap > tolerances.NEARLY_OPTIMAL:
             other = ', or use method="interior-point"' * (name != "interior-point")

@@ -11,42 +11,61 @@ That second-order choice of j is LIBSVM's. A step needs only rows i and j of K.
 from collections.abc import Iterator
 
 import numpy as np
+from scipy.linalg.blas import daxpy
 
+from svmlib.certificate import movable
 from svmlib.gram import Gram
 from svmlib.solvers.box import first_best
 from svmlib.solvers.loop import State
 from svmlib.tolerances import RANK, ROUNDING, TIE
 
+SHRINK_ABOVE = 1000  # points
+ROUND = 100  # steps taken among the same candidates
+
 
 def smo(gram: Gram) -> Iterator[State]:
     """Iterates from λ = 0. Their details are the `pair` (i, j) and the `step`."""
-    y, bounds, diagonal = gram.problem.y, gram.problem.bounds, gram.diagonal
+    y, bounds = gram.problem.y, gram.problem.bounds
     lam, scores = np.zeros(len(y)), np.zeros(len(y))
-    # Each label, or an infinity where λᵢyᵢ has no room to rise, or to fall.
-    rising, falling = np.where(y > 0, y, -np.inf), np.where(y < 0, y, np.inf)
-    flat = np.full(len(y), RANK * diagonal.max() or 1 / bounds.max())
-    zero = np.zeros(len(y))
     yield State(lam, scores)
     while True:
+        # Each label, or an infinity where λᵢyᵢ has no room to rise, or to fall.
+        rise, fall = movable(gram.problem, lam)
+        rising, falling = np.where(rise, y, -np.inf), np.where(fall, y, np.inf)
         up, down = rising - scores, falling - scores
         conflict = up.max() - down.min()
-        if conflict <= ROUNDING:
+        if conflict <= 10 * ROUNDING:
             return
-        i = first_best(up, conflict)
-        row = gram.row(i)
-        slopes = np.maximum(up[i] - down, zero)
-        curvatures = np.maximum(diagonal - row - row + diagonal[i], flat)
-        gains = slopes * slopes / curvatures
-        j = first_best(gains, gains.max())
+        # Shrinking: a point in conflict with no other sits out this round.
+        rows = np.flatnonzero(
+            (up > down.min()) | (down < up.max()) | (len(y) <= SHRINK_ABOVE)
+        )
+        among = rows if 2 * len(rows) < len(y) else slice(None)
+        points = np.arange(len(y))[among].tolist()
+        rising, falling, half = rising[among], falling[among], gram.diagonal[among] / 2
+        zero = np.zeros(len(points))
+        flat = zero + (RANK * half.max() or 1 / bounds.max())
 
-        moves = (i, y[i]), (j, -y[j])
-        rooms = [bounds[k] - lam[k] if sign > 0 else lam[k] for k, sign in moves]
-        step = min(slopes[j] / curvatures[j], *rooms)
-        for (k, sign), room in zip(moves, rooms, strict=True):
-            wall = bounds[k] if sign > 0 else 0
-            lam[k] = wall if room <= step * (1 + TIE) else lam[k] + sign * step
-            room_up, room_down = (lam[k] < bounds[k], lam[k] > 0)[:: int(y[k])]
-            rising[k] = y[k] if room_up else -np.inf
-            falling[k] = y[k] if room_down else np.inf
-        scores += step * (row - gram.row(j))
-        yield State(lam, scores, details={"pair": (i, j), "step": float(step)})
+        for _ in range(ROUND):
+            known = scores[among]
+            up = rising - known
+            i = first_best(up, conflict)
+            row = gram.row(points[i])
+            slopes = np.maximum(known - falling + up[i], zero)
+            halves = np.maximum(half - row[among] + half[i], flat)  # ½‖xᵢ - xⱼ‖²
+            j = first_best(slopes * slopes / halves)
+            if (conflict := slopes[j]) <= 0:
+                break
+
+            p, q = points[i], points[j]
+            moves = (i, p, y[p]), (j, q, -y[q])
+            rooms = [bounds[k] - lam[k] if sign > 0 else lam[k] for _, k, sign in moves]
+            step = min(slopes[j] / (2 * halves[j]), *rooms)
+            for (place, k, sign), room in zip(moves, rooms, strict=True):
+                wall = bounds[k] if sign > 0 else 0
+                lam[k] = wall if room <= step * (1 + TIE) else lam[k] + sign * step
+                top, bottom = (bounds[k], 0) if y[k] > 0 else (0, bounds[k])
+                rising[place] = -np.inf if lam[k] == top else y[k]
+                falling[place] = np.inf if lam[k] == bottom else y[k]
+            scores = daxpy(row - gram.row(q), scores, a=step)
+            yield State(lam, scores, details={"pair": (p, q), "step": float(step)})
