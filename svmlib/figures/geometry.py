@@ -146,9 +146,10 @@ def _draw_solution(
     else:
         view = views.scores
     spots, targets = view(ax, solution)
-    if problem.n >= 150:  # a crowd would bury the boundary
-        for line in ax.lines:
-            line.set_zorder(4.5)
+    if len(solution.support) >= 100:  # a crowd of rings would bury the lines
+        for artist in ax.get_children():
+            if str(artist.get_gid()).startswith(("boundary", "margin")):
+                artist.set_zorder(4.5)
     _draw_points(ax, problem, spots)
     kinds = np.array(solution.kinds)
     for kind, look in KIND_LOOKS.items():
@@ -191,7 +192,12 @@ def _draw_witness(ax: Axes, error: NotSeparableError, spots: Array) -> None:
     means = [(common[0], side) for side in (-1, 1)]
     starts = means if problem.d == 1 else spots[weights > 0]
     draw.draw_segments(ax, starts, [common] * len(starts), linestyle=":")
-    star = {"marker": "*", "s": 620, "color": style.YELLOW, "edgecolors": style.INK}
+    star: dict[str, Any] = {
+        "marker": "*",
+        "s": 620,
+        "color": style.YELLOW,
+        "edgecolors": style.INK,
+    }
     ax.scatter(*common, label="in both hulls", gid="common point", zorder=3.9, **star)
 
 

@@ -103,7 +103,7 @@ def draw_points(
     drawn = []
     for k, name in enumerate(classes if names is None else names):
         marker = style.CLASS_MARKERS[k]
-        usual = {
+        usual: dict[str, Any] = {
             "s": marker_area(len(X)) * (0.82 if marker in "sD" else 1),
             "marker": marker,
             "color": style.CLASS_COLOURS[k],
@@ -122,7 +122,7 @@ def draw_points(
 def ring_points(ax: Axes, X: Any, among: int = 1, **look: Any) -> PathCollection:
     """A ring round each row of X, sized for a figure of `among` points."""
     area = marker_area(among)
-    usual = {
+    usual: dict[str, Any] = {
         "s": (4.2 if among < 150 else 3.2) * area,
         "facecolors": "none",
         "edgecolors": style.INK,
@@ -147,8 +147,9 @@ def level_ends(corners: Array, w: Any, b: Any, level: float) -> Array:
 
 def draw_line(ax: Axes, w: Any, b: Any, level: Any = 0, **look: Any) -> Line2D:
     """The line wᵀx + b = level, right across the view."""
-    usual = {"color": style.INK, "linewidth": 1.8, "zorder": 2}
-    line = Line2D(*level_ends(view(ax), w, b, float(level)).T, **usual)
+    usual: dict[str, Any] = {"color": style.INK, "linewidth": 1.8, "zorder": 2}
+    x, y = level_ends(view(ax), w, b, float(level)).T
+    line = Line2D(x, y, **usual)
     line.set(**look)
     ax.add_artist(line)
     return line

@@ -133,7 +133,7 @@ def legend(owner: Axes | Figure, *, below: bool = False, columns: int = 4) -> Le
         labelspacing=0.9,
         **place,
     )
-    for handle in key.legend_handles:  # markers are legible here whatever the crowd
-        if isinstance(handle, PathCollection):
-            handle.set_sizes(handle.get_sizes().clip(36, 110))
+    for sign in key.legend_handles:  # markers are legible here whatever the crowd
+        if isinstance(sign, PathCollection):
+            sign.set_sizes(sign.get_sizes().clip(36, 110))
     return key

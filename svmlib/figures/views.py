@@ -253,7 +253,8 @@ def _roomiest(
     step = np.array([-solution.w[1], solution.w[0]])
     shifts = np.linspace(-0.6, 0.6, 49)
     starts = start + np.outer(shifts, step / np.linalg.norm(step / span))
-    targets = np.where(solution.slack[:, None] > 0, feet(solution), problem.X)
+    stride = np.outer(problem.y * solution.slack, solution.w * solution.margin**2 / 4)
+    targets = problem.X + stride
     strokes = np.stack([problem.X, targets], axis=1)[:: 1 + problem.n // 2000] / span
     room = np.full(len(starts), 0.1)
     for part in 0, 0.5, 1, 1.25:

@@ -39,6 +39,8 @@ class Playground(Toy):
 
     summary = "Interactive figure: move, add, relabel and remove points"
     follows_pointer = True
+    _held: int | None  # the point in the reader's hand
+    _pressed_at: Array
 
     def __init__(self, problem: Problem) -> None:
         self._start = problem
@@ -46,8 +48,8 @@ class Playground(Toy):
         self.tool = TOOLS[0]
         self._reset()
         self._prices = sorted({*LADDER, problem.C, math.inf})
-        gamma = _power_of_ten(1 / (problem.X.var(axis=0).sum() or 1))
-        given = getattr(problem.kernel, "gamma", gamma)
+        given = self._kernels["RBF"].gamma
+        gamma = _power_of_ten(given)
         self._gammas = sorted(
             {float(f"{gamma * m:.2g}") for m in LADDER[6:-6]} | {given}
         )
@@ -302,7 +304,7 @@ def _family(kernel: Kernel | None) -> str:
 
 
 def _power_of_ten(value: float) -> float:
-    return float(f"1e{math.ceil(math.log10(value))}")
+    return float(f"1e{round(math.log10(value))}")
 
 
 def playground(problem: Problem) -> Playground:

@@ -136,7 +136,7 @@ class Trace:
         low, high = shown.min(axis=0), shown.max(axis=0)
         pad = np.maximum(0.05 * (high - low), 0.1)
         corners = np.array([low - pad, high + pad])
-        across = svg.round_ticks(*corners[:, 0], 6, integer=True)
+        across = svg.round_ticks(corners[0, 0], corners[1, 0], 6, integer=True)
         ticks = (
             _powers(*corners[:, 0]) if self.log_x else across,
             _powers(*corners[:, 1]),

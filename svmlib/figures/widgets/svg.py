@@ -42,8 +42,8 @@ class Canvas:
         self._scale = np.array([size[0], -size[1]]) / (corners[1] - corners[0])
         self._origin = np.array([corners[0, 0], corners[1, 1]])
         self.ticks = [
-            round_ticks(*ends, pixels // 45) if given is None else given
-            for given, ends, pixels in zip(ticks, corners.T, size, strict=True)
+            round_ticks(low, high, pixels // 45) if given is None else given
+            for given, low, high, pixels in zip(ticks, *corners, size, strict=True)
         ]
         self._frame = self._draw_frame(names)
         self._shapes: list[str] = []
@@ -87,7 +87,7 @@ class Canvas:
         self.markers(X[y < 0], "point negative", r, "square")
         self.markers(X[y > 0], "point positive", r)
         if len(X) <= 20:
-            for i, (across, down) in enumerate(self.pixels(X) + (10, -10)):
+            for i, (across, down) in enumerate(self.pixels(X) + (11, -11)):
                 self._shapes.append(_text(across, down, i, "number", "start"))
 
     def rings(self, X: Array, looks: Sequence[str]) -> None:
