@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
 import sympy
 
 from svmlib import kernels
@@ -74,7 +75,8 @@ def _classifier(search: Search, solution: ExactSolution) -> Iterator[Block]:
     if free := search.free(search.alpha):
         i, score = free[0], r"w^\top x_i" if linear else r"\sum_j \lambda_j y_j K_{ij}"
         why = r"\lambda_i > 0" if problem.is_hard else r"0 < \lambda_i < C"
-        sum_ = tex.total([(data.y[i], "")]) + f" - ({number(data.y[i] - solution.b)})"
+        known = number(data.y[i] - solution.b)
+        sum_ = f"{data.y[i]} - " + (f"({known})" if known[0] == "-" else known)
         yield (
             f"Any point with ${why}$ is on its margin, and gives $b$ again as a check. "
             f"Point {i} gives $b = y_i - {score} = {sum_} = {number(solution.b)}$."
@@ -123,11 +125,9 @@ def _hull_check(solution: ExactSolution) -> str:
     ]
     return (
         "Check this on a sketch. Each class's support vectors, averaged with "
-        "the weights "
-        rf"$\lambda_i$, give ${ends[0]}$ and ${ends[1]}$. These must be the "
-        "nearest points "
-        "of the two convex hulls: they are $M$ apart, and the boundary passes halfway "
-        "between them, at a right angle."
+        rf"the weights $\lambda_i$, give ${ends[0]}$ and ${ends[1]}$. These must be "
+        "the nearest points of the two convex hulls: they are $M$ apart, and the "
+        "boundary passes halfway between them, at a right angle."
     )
 
 
@@ -236,8 +236,8 @@ def refutation(error: NotSeparableError) -> list[Section]:
         "that we found shows why. Scale it so that each class's weights sum to 1:",
         Formula(" = ".join(means) + "."),
         "This one point is an average of negative points, so it needs "
-        "$f \\le -1$. It is "
-        "also an average of positive points, so it needs $f \\ge 1$. No $f$ does both: "
+        "$f \\le -1$. It is also an average of positive points, so it needs "
+        "$f \\ge 1$. No $f$ does both: "
         "**the classes are not separable, and there is no hard-margin SVM.** "
         "With a finite $C$ there is always a solution.",
     ]
@@ -248,14 +248,26 @@ def refutation(error: NotSeparableError) -> list[Section]:
     ]
 
 
+def _feet(subject: ExactSolution | NotSeparableError) -> Any:
+    """Where the slacks meet their margins, if the view can take them in."""
+    problem = subject.problem
+    if not isinstance(subject, ExactSolution) or problem.kernel or problem.d != 2:
+        return None
+    s = subject.approximate()
+    if s.margin > 2 * np.ptp(problem.X, axis=0).max():
+        return None
+    return problem.X + np.outer(problem.y * s.slack, s.w) / (s.w @ s.w)
+
+
 def _picture(subject: ExactSolution | NotSeparableError) -> Picture:
     def png() -> bytes:
         import matplotlib.pyplot as plt
 
         from svmlib.figures import plot
 
-        figure: Any = plot(subject).figure
+        figure: Any = plot(subject, include=_feet(subject)).figure
         file = io.BytesIO()
+        figure.draw_without_rendering()  # settles the layout before it is cropped
         figure.savefig(file, format="png", dpi=110, bbox_inches="tight")
         plt.close(figure)
         return file.getvalue()

@@ -51,7 +51,7 @@ PREAMBLE = r"""\documentclass[11pt,a4paper]{article}
 \setlength{\parskip}{0.6em}
 \raggedright
 \relpenalty=5000
-\setcounter{MaxMatrixCols}{20}
+\setcounter{LTchunksize}{400}
 \renewcommand{\arraystretch}{1.2}
 % \fit shrinks what is wider than the page.
 \newsavebox{\wide}
@@ -73,7 +73,7 @@ def markdown(blocks: Sequence[Block], pictures: Sequence[str] = ()) -> str:
         elif isinstance(block, Formula):
             parts.append(f"$$\n{block.tex}\n$$")
         elif isinstance(block, Table):
-            rows = [block.header, ["---"] * len(block.header), *block.rows]
+            rows = [block.header, [":-:"] * len(block.header), *block.rows]
             parts.append("\n".join(f"| {' | '.join(row)} |" for row in rows))
         elif not isinstance(block, Picture):
             parts.append(_markdown_text(block))
@@ -191,9 +191,7 @@ def _latex_character(character: str) -> str:
 def _latex_table(table: Table) -> str:
     head, *rows = (" & ".join(row) + r" \\" for row in (table.header, *table.rows))
     long = len(rows) > LONG_TABLE
-    kind, rule = (
-        ("longtable", r"\midrule\endhead") if long else ("tabular", r"\midrule")
-    )
+    kind = "longtable" if long else "tabular"
     start = rf"\begin{{{kind}}}{{{'c' * len(table.header)}}}\toprule"
-    body = "\n".join([start, head, rule, *rows, rf"\bottomrule\end{{{kind}}}"])
+    body = "\n".join([start, head, r"\midrule", *rows, rf"\bottomrule\end{{{kind}}}"])
     return body if long else rf"\begin{{center}}\fit{{{body}}}\end{{center}}"

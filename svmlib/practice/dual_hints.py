@@ -106,8 +106,8 @@ def _wrong_side(optima: Optima, lam: Array) -> Hint | None:
     data = optima.data
     biases = data.y - optima.scores(lam)  # the b that puts each point on its margin
     below_C, positive = lam < data.bounds, lam > 0
-    floors = np.where(data.y > 0, below_C, positive)  # The rest set ceilings on b.
-    lows, highs = np.where(floors, biases, -np.inf), np.where(floors, np.inf, biases)
+    lows = np.where(np.where(data.y > 0, below_C, positive), biases, -np.inf)
+    highs = np.where(np.where(data.y > 0, positive, below_C), biases, np.inf)
     i, j = lows.argmax(), highs.argmin()
     if optima.size == 0 or lows[i] <= highs[j]:
         return None

@@ -33,7 +33,7 @@ def some(indices: Any) -> str:
     return points(list(indices)) if len(indices) else "no point"
 
 
-def quote(value: Fraction) -> str:
+def quote(value: Any) -> str:
     """A simple fraction as it is, and any other as a decimal."""
     return number(value if value.denominator <= 25 else float(value))
 
@@ -64,8 +64,8 @@ def for_w(best: ExactSolution, w: Written, b: Written | None) -> Hint | None:
     return Hint(
         "scale",
         f"{right}, but the wrong scale. Any multiple of (w, b) draws the same "
-        "boundary; "
-        f"the SVM's is the one whose margins are at f = ±1. {fault.text}",
+        "boundary; the SVM's is the one whose margins are at f = ±1. "
+        f"{fault.text}",
     )
 
 

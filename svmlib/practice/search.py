@@ -183,6 +183,13 @@ class Search:
         (worst,) = set(coming) - set(free)
         return [*blocks, *self._wrong_side(text, guess.after, worst)]
 
+    def _last_allowed(self, guess: Guess) -> str:
+        if guess is self.guesses[0]:
+            return r"$\lambda = 0$"
+        names = r",\ ".join(map(lam, guess.margin))
+        values = tex.vector(self.y[i] * guess.before[i] for i in guess.margin)
+        return f"the last allowed values, $({names}) = {values}$"
+
     def _leaving(self, guess: Guess) -> str:
         gone = [i for i in guess.margin if i not in self.free(guess.after)]
         ends = [f"${lam(i)} = {'C' if guess.after[i] else '0'}$" for i in gone]
@@ -197,8 +204,8 @@ class Search:
         text = f"But {tex.series(faults)}, which is not allowed. "
         if set(bad) & set(self.free(guess.after)):
             text += (
-                "Move in a straight line from the last allowed multipliers towards "
-                "these, and stop at the first bound that is met. "
+                f"Start from {self._last_allowed(guess)}, move in a straight line "
+                "towards the new ones, and stop at the first bound that is met. "
             )
         return text + self._leaving(guess)
 
@@ -210,17 +217,16 @@ class Search:
         names = r",\ ".join(map(lam, guess.margin))
         text = (
             "These equations contradict each other: the points cannot all be on their "
-            f"margins at once. The reason is that adding any multiple of "
+            f"margins at once. The reason is that adding a positive multiple of "
             f"${tex.vector(move / unit for move in moves)}$ to $({names})$ changes "
             r"neither $w$ nor $\sum_i \lambda_i y_i$. It does raise "
-            r"$\sum_i \lambda_i$, "
-            "and with it the dual objective, so "
+            r"$\sum_i \lambda_i$, and with it the dual objective, so "
         )
         if guess is self.guesses[-1]:
             return text + "we should add as much as we can. **No bound ever stops us.**"
         return (
-            f"{text}add it to the last allowed multipliers until one meets a bound. "
-            + self._leaving(guess)
+            f"{text}start from {self._last_allowed(guess)}, and keep adding until a "
+            f"multiplier meets a bound. {self._leaving(guess)}"
         )
 
     def _wrong_side(self, text: str, alpha: Vector, worst: int) -> list[Block]:
@@ -264,6 +270,5 @@ class Search:
         return [
             *self.bias_bounds(alpha),
             "No $b$ suits them all: the sharpest conflict is between "
-            f"{points(coming)}. "
-            "Bring both in.",
+            f"{points(coming)}. Bring both in.",
         ]

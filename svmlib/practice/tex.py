@@ -33,7 +33,9 @@ def stacked(value: Any) -> str:
 
 def vector(values: Iterable[Any]) -> str:
     """Coordinates in brackets; a single one needs none."""
-    texts = [number(value) for value in values]
+    texts = [
+        f"{{{number(v)}}}" if v < 0 else number(v) for v in values
+    ]  # a tight minus
     return texts[0] if len(texts) == 1 else "(" + r",\ ".join(texts) + ")"
 
 

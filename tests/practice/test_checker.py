@@ -170,7 +170,9 @@ def test_the_verdict_is_that_of_the_kkt_conditions(problem, b, lam):
     best = solve_exact(problem)
     right_b = check_kkt(problem, best.w, b, best.multipliers).ok
     right_lam = check_kkt(problem, best.w, best.b, lam).ok
-    wrong = check_answer(problem, b=b, multipliers=lam, w=best.w).mistakes
+    marking = check_answer(problem, b=b, multipliers=lam, w=best.w)
+    wrong = marking.mistakes
+    assert "is 0, and must be 0" not in repr(marking)
     assert (not right_b, not right_lam) == ("b" in wrong, "multipliers" in wrong)
 
 

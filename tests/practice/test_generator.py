@@ -1,6 +1,7 @@
 import math
 import re
 from itertools import cycle
+from pathlib import Path
 
 import pytest
 
@@ -142,3 +143,12 @@ def test_sheets_that_cannot_be_made(tmp_path, monkeypatch):
         with pytest.raises(InputError, match="student"):
             write_sheet(tmp_path / "w.md", students)
     assert not list(tmp_path.iterdir())
+
+
+def test_the_code_for_instructors_runs(tmp_path, monkeypatch):
+    page = Path(__file__).parents[2] / "docs" / "instructors.md"
+    code = "".join(re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.S))
+    monkeypatch.chdir(tmp_path)
+    exec(code.replace("students=30", "students=2"), {})
+    written = {path.name for path in tmp_path.rglob("*.tex")}
+    assert written == {"sheet.tex", "sheet-key.tex", "three-points.tex"}

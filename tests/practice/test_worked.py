@@ -116,6 +116,11 @@ def test_the_printed_equations_have_the_printed_solutions(X, C, kernel):
         assert check_kkt(problem, None if kernel else s.w, s.b, s.multipliers).ok
 
 
+def test_the_figure_is_drawn_when_w_is_zero_or_there_is_no_solution():
+    for problem in Problem(*XOR, C=1), Problem(*XOR), Problem(*XOR, 1, Polynomial(2)):
+        assert worked_solution(problem).blocks[-1].png().startswith(b"\x89PNG")
+
+
 def test_labels_stay_text():
     worked = worked_solution(Problem([0, 1], LABELS))
     assert f"`` {LABELS[0]} ``" in worked.to_markdown()
