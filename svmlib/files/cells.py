@@ -29,8 +29,6 @@ SAMPLE = 200  # rows that are enough to tell a file's layout
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
 _QUOTED = re.compile(r'"[^"]*"')
-_PADDED = re.compile(r"([,;|])\s+")
-_SPACED_DECIMAL = re.compile(r"(?<!\S)[-+]?\d+,\d+(?:[eE][-+]?\d+)?(?!\S)")
 
 
 def name_rows(rows: Collection[int]) -> str:
@@ -70,16 +68,23 @@ def sample(lines: list[str]) -> list[str]:
 
 
 def find_separator(lines: list[str]) -> str:
-    """The first of `SEPARATORS` that at least half of the lines use."""
-    bare = [_PADDED.sub(r"\1", _QUOTED.sub("x", line)) for line in sample(lines)]
-    # In "1,5 2,5 a" the commas are decimal marks.
-    bare = [_SPACED_DECIMAL.sub("0", s) if len(s.split()) > 1 else s for s in bare]
-    used = (s for s in SEPARATORS if 2 * sum(s in line for line in bare) >= len(bare))
-    separator = next(used, ",")
+    """The separator that lays bare the most numbers; in a tie, the first in use."""
+    bare = [_QUOTED.sub(_without_separators, line) for line in sample(lines)]
+
+    def merit(separator: str) -> tuple[int, bool]:
+        rows = [line.split(separator, SAMPLE) for line in bare if separator in line]
+        numbers = sum(is_number(cell.strip()) for cells in rows for cell in cells)
+        return numbers, 2 * len(rows) >= len(bare)
+
+    separator = max(SEPARATORS, key=merit)
     uneven = len({line.count("\t") for line in bare}) > 1
     if separator == "\t" and uneven and len({len(line.split()) for line in bare}) == 1:
         return " "  # runs of tabs that line the columns up
     return separator
+
+
+def _without_separators(quoted: re.Match[str]) -> str:
+    return "0" if is_number(quoted[0].strip('" ')) else "x"
 
 
 def split(lines: list[str], separator: str) -> Rows:

@@ -48,12 +48,13 @@ def find_columns(
     """The table's columns, without those that have neither a header nor a value."""
     if not rows:
         raise InputError("It has no cell with a value.")
-    width = Counter(map(len, rows.values())).most_common(1)[0][0]
-    if width < 2:
+    widths = Counter(len(cells) for cells in rows.values() if len(cells) > 1)
+    if not widths:
         raise InputError(
             "It has one column, but a feature and a label are needed. If the cells of "
             'a row are divided by some character, pass it, as in separator=":".'
         )
+    ((width, _),) = widths.most_common(1)
     top, named = _find_top(rows, _Body(rows, width, is_missing), header)
     if above := [row for row in rows if row < top]:
         notes.append(f"Taken for a title, and not read: {name_rows(above)}.")
@@ -66,7 +67,7 @@ def find_columns(
     data = {row: cells for row, cells in rows.items() if row >= top + named}
     if not data:
         raise InputError(f"Row {top} is a header, and there are no data below it.")
-    _check_widths({top: names} | data if named else data, width)
+    _check_widths({top: names} | data if named else data, width, top if named else None)
     columns = (
         Column(
             j,
@@ -94,6 +95,11 @@ class _Body:
             j: Counter(str(cell).casefold() for cell in columns[j])
             for j in set(range(width)).difference(self.numeric)
         }
+        self.categories = [
+            j
+            for j, counts in self.words.items()
+            if len(counts) <= counts.total() / 2 + 1
+        ]
         self.width, self.last = width, columns[-1]
 
     def fits(self, cells: list[Cell]) -> list[bool]:
@@ -101,7 +107,9 @@ class _Body:
         held = {j for j, cell in enumerate(cells) if not self.is_missing(cell)}
         if self.numeric:
             return [is_number(cells[j]) for j in self.numeric if j in held]
-        return [self.recurs(cells, j) for j in self.words if j in held]
+        return [
+            self.recurs(cells, j) for j in self.categories or self.words if j in held
+        ]
 
     def recurs(self, cells: list[Cell], j: int) -> bool:
         """Whether the row's word in column j is in another row too."""
@@ -135,10 +143,12 @@ class _Body:
 
     def could_name_columns(self, cells: list[Cell]) -> bool:
         """Whether a row of numbers may be a header: 0, 1, 2 or 450, 500, "class"."""
-        for j, counts in self.words.items():
-            classes = 3 <= len(counts) <= counts.total() / 2 + 1
-            if classes and _cell(cells, j) != "" and not self.recurs(cells, j):
-                return True
+        if any(self.recurs(cells, j) for j in self.words):
+            return False
+        if any(
+            len(self.words[j]) > 2 and _cell(cells, j) != "" for j in self.categories
+        ):
+            return True
         counting = any(
             cells == [str(start + j) for j in range(self.width)] for start in (0, 1)
         )
@@ -153,6 +163,8 @@ def _find_top(rows: Rows, body: _Body, header: bool | None) -> tuple[int, bool]:
             break
         if body.is_header(cells):
             candidates.append(row)
+    else:  # nothing looks like data, so nothing may pass for a title
+        del candidates[1:]
     if candidates and header is not False:
         # A title or a row of units has fewer different cells than the header.
         top = max(
@@ -171,19 +183,20 @@ def _find_top(rows: Rows, body: _Body, header: bool | None) -> tuple[int, bool]:
     return top, False
 
 
-def _check_widths(rows: Rows, width: int) -> None:
+def _check_widths(rows: Rows, width: int, header: int | None) -> None:
     """Refuse a ragged row. Empty cells past the end of every other row do not count."""
     ends = {row: _end(cells) for row, cells in rows.items()}
     used = max((end for end in ends.values() if end <= width), default=width)
     ragged = [row for row in rows if ends[row] > width or len(rows[row]) < used]
     if ragged:
         row, count = ragged[0], len(rows[ragged[0]])
+        skip = "if it is a title and no header, pass" if row == header else "pass"
         raise InputError(
             f"Row {row} has {count} cell{'s' * (count > 1)} "
             f"({listing(map(repr, rows[row]))}) but most rows have {width}, so column "
             f"{min(count, width)} is {'extra' if count > width else 'absent'}. A cell "
             "that holds the separator, as 1,5 may, needs quotes. Correct the file, or "
-            f"leave the ragged rows out with skip_rows=[{listing(ragged)}]."
+            f"{skip} skip_rows=[{listing(ragged)}]."
         )
 
 

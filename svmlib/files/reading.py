@@ -9,9 +9,11 @@ from pathlib import Path
 from svmlib.errors import InputError
 from svmlib.files import cells
 from svmlib.files.choosing import as_list
+from svmlib.files.layout import IsMissing
 from svmlib.files.libsvm import is_libsvm, read_libsvm
 from svmlib.files.limits import check_bytes
 from svmlib.files.loaded import LoadedData
+from svmlib.files.numerals import value
 from svmlib.files.table import Choices, read_table
 
 Columns = str | int | Iterable[str | int] | None
@@ -70,14 +72,13 @@ def load(
         raise InputError(f"path must name a file, but is a {type(path).__name__}.")
     path, skipped = Path(path).expanduser(), set(as_list(skip_rows))
     _check_arguments(missing, header, skipped, separator, decimal, like, n_features)
-    marks = {"", *(str(mark).strip().casefold() for mark in as_list(missing_values))}
     choices = Choices(
         label,
         features,
         ignore,
         categorical,
         drop_missing=missing == "drop",
-        is_missing=lambda cell: str(cell).casefold() in marks,
+        is_missing=_missing_test(as_list(missing_values)),
         header=header,
         decimal=decimal,
     )
@@ -106,6 +107,16 @@ def load(
     source = f"{path.name}, {form}"
     with _errors_about(source):
         return read_table(rows, choices, source, separator in (",", " "))
+
+
+def _missing_test(marks: list[object]) -> IsMissing:
+    """A test for empty or marked cells, in which -999 also matches -999,0."""
+    words = {"", *(str(mark).strip().casefold() for mark in marks)}
+    codes = {value(word, ".") for word in words} - {None}
+    return lambda cell: (
+        str(cell).casefold() in words
+        or any(value(cell, mark) == code for code in codes for mark in ".,")
+    )
 
 
 @contextmanager

@@ -111,6 +111,7 @@ SAME = {
     "one trailing separator": CLEAN.replace("950,tea", "950,tea,"),
     "empty first column": each_line(lambda line: "," + line),
     "title": "Drinks\n" + CLEAN,
+    "title longer than the table": "Drinks\n" * 9 + CLEAN,
     "padded title": "Drinks;;;\n;;;\n" + ITALIAN,
     "title with separators": "Drinks, 2024; all of them\n\n" + CLEAN,
     "title as wide as the table": "My four favourite drinks\n"
@@ -222,6 +223,22 @@ def test_dropped_rows_are_reported(read):
 
 def test_a_hole_in_an_unused_column_costs_no_row(read):
     assert len(read(CLEAN.replace("39.6", "?"), ignore="length").y) == 6
+
+
+def test_a_numeric_code_for_missing(read):
+    text = ITALIAN.replace("39,6", "-999,0").replace("950", "-999")
+    assert read(text, missing="drop", missing_values=[-999]).dropped_rows == (4, 6)
+
+
+@pytest.mark.parametrize("label", ["a;b", "a|b", "class 1", "a\tb"])
+def test_another_separator_inside_the_labels(read, label):
+    data = read(f"1,2,{label}\n3,4,{label}\n5,6,c\n")
+    assert (data.X.tolist(), data.y[0]) == ([[1, 2], [3, 4], [5, 6]], label)
+
+
+def test_rows_without_a_plain_number_are_not_taken_for_a_title(read):
+    text = "day;share;kind\n1/2/24;12%;a\n2/2/24;13%;b\n"
+    assert "'12%' in row 2, column 'share'" in refusal(read, text)
 
 
 def test_NA_can_be_a_class(read):
