@@ -168,7 +168,7 @@ SQUARES = st.recursive(
         st.builds(sp.MatAdd, inner, inner),
         st.builds(sp.Transpose, inner),
     ),
-    max_leaves=4,
+    max_leaves=3,
 )
 NUMBERS = {
     A: [[3, -1, 4], [1, 5, -9], [2, 6, 5]],

@@ -23,7 +23,9 @@ def draw_hill(
     ax.contourf(*grid, heights, [*levels, height(*top) + 1], colors=shades)
     lines = ax.contour(*grid, heights, levels, colors=style.GREY, linewidths=0.7)
     ax.clabel(lines, fontsize=8, colors=style.INK)
-    ax.scatter(*top, marker="*", s=240, color=style.YELLOW, edgecolors=style.INK)
+    ax.scatter(
+        top[0], top[1], marker="*", s=240, color=style.YELLOW, edgecolors=style.INK
+    )
     ax.set_aspect("equal")
 
 
@@ -37,7 +39,7 @@ def draw_bridge(ax: Axes, solution: Solution) -> None:
         draw.draw_hull(ax, X[y == side], colour)
         ends.append(np.average(X[y == side], axis=0, weights=lam[y == side]))
     draw.draw_points(ax, X, y, draw.class_names(solution.problem.classes))
-    look = {"color": style.PURPLE, "linewidth": 2.5, "label": "shortest bridge"}
+    look: Any = {"color": style.PURPLE, "linewidth": 2.5, "label": "shortest bridge"}
     ax.plot(*np.transpose(ends), marker="o", markersize=4, zorder=5, **look)
 
 
@@ -76,7 +78,7 @@ def draw_staircase(ax: Axes, solution: Solution) -> None:
     problem, C = solution.problem, solution.problem.C
     margins = problem.y * solution.decision_function(problem.X)
     left, right = min(margins.min(), -0.5) - 0.6, 4
-    look = {"color": style.LIGHT, "linewidth": 6, "label": "allowed by KKT"}
+    look: Any = {"color": style.LIGHT, "linewidth": 6, "label": "allowed by KKT"}
     ax.plot([left, 1, 1, right], [C, C, 0, 0], zorder=1, **look)
     ax.axvspan(0, 1, color=style.tint(style.GREY, 0.08), zorder=0)
     spots = np.column_stack([margins, solution.multipliers])

@@ -5,10 +5,11 @@ from itertools import pairwise, product
 from typing import Any
 
 import sympy as sp
+from sympy.core.function import Application
 from sympy.matrices.expressions.matexpr import MatrixElement
 
 from svmlib.errors import InputError
-from svmlib.symbolic.entries import Entries
+from svmlib.symbolic.entries import Entries, Entry, Total
 from svmlib.symbolic.objects import (
     Labels,
     MatrixSum,
@@ -102,13 +103,24 @@ def as_rule(key: sp.Expr, value: sp.Expr) -> dict[sp.Expr, sp.Expr]:
     return {} if rest.is_number else {rest: (value - key + term) / number}
 
 
+def is_zero(expanded: sp.Expr) -> bool:
+    """Tell whether an entry simplifies to 0, working no harder than its form needs."""
+    exponents = {power.exp for power in expanded.atoms(sp.Pow)}
+    functions = expanded.atoms(Application)
+    is_algebra = all(
+        isinstance(f, Entry | Total | sp.KroneckerDelta) for f in functions
+    )
+    if is_algebra and all(e.is_Integer and e > 0 for e in exponents):
+        return expanded == 0
+    if all(e.is_Integer for e in exponents) and sp.cancel(sp.together(expanded)) == 0:
+        return True
+    return sp.simplify(expanded) == 0
+
+
 def remainder(lhs: sp.Basic, rhs: sp.Basic, facts: dict) -> sp.Expr:
     """Return an entry of lhs - rhs that does not simplify to 0, or else 0."""
     for difference in differences(lhs, rhs, facts):
-        is_polynomial = all(p.exp.is_Integer for p in difference.atoms(sp.Pow))
-        if is_polynomial and sp.cancel(sp.together(difference)) == 0:
-            continue
-        if sp.simplify(difference) != 0:
+        if not is_zero(difference):
             return difference
     return sp.S.Zero
 
