@@ -291,6 +291,10 @@ class SVC(ClassifierMixin, BaseEstimator):
         X = validate_data(self, X, accept_sparse="csr", dtype=float, reset=False)
         if self._kernel is None:
             return self._sign * (X @ self.coef_.T + self.intercept_)
+        if isinstance(self._kernel, kernels.Polynomial):
+            # Huge kernel values cancel; a Solution avoids them where it can.
+            machines = self.solutions_.values()
+            return np.column_stack([s.decision_function(X) for s in machines])
         k = len(self.classes_)
         owner = np.repeat(np.arange(k), self.n_support_)
         signed = np.column_stack(

@@ -177,6 +177,15 @@ def test_each_pair_has_its_certified_solution():
         assert_allclose(found.decision_function(NEW), -column, atol=1e-12)
 
 
+def test_a_polynomial_on_unscaled_data_predicts_as_the_exact_optimum_does():
+    data = datasets.penguins(features=["flipper_length_mm", "body_mass_g"])
+    X, y = data.X[::4], data.y[::4]
+    model = SVC(kernel="poly", degree=2, gamma=1, coef0=1).fit(X, y)
+    exact = svmlib.solve_exact(svmlib.Problem(X, y, 1, svmlib.kernels.Polynomial(2)))
+    wanted = np.array(exact.decision_function(X), float)
+    assert_allclose(model.decision_function(X), wanted, atol=1e-6)
+
+
 def test_the_running_example_with_a_hard_margin():
     data = datasets.running_example()
     model = SVC(C=math.inf, kernel="linear").fit(data.X, data.y)
