@@ -40,6 +40,18 @@ def join_solutions(cells: list[NotebookNode]) -> list[NotebookNode]:
     return joined
 
 
+def join_folds(cells: list[NotebookNode]) -> list[NotebookNode]:
+    """Make one fold of neighbouring folded cells with no output between them."""
+    joined: list[NotebookNode] = []
+    for cell in cells:
+        pair = [*joined[-1:], cell]
+        folded = sum("hide-input" in c.metadata.get("tags", []) for c in pair)
+        if folded == 2 and not joined[-1].outputs:
+            cell.source = f"{joined.pop().source}\n\n{cell.source}"
+        joined.append(cell)
+    return joined
+
+
 def pack_names(match: re.Match[str]) -> str:
     """The names of a long import, several to a line rather than one."""
     names = textwrap.fill(" ".join(match[0].split()), width=80)
@@ -54,7 +66,7 @@ def prepare_notebook(app: Sphinx, name: str, source: list[str]) -> None:
     title, _, rest = notebook.cells[0].source.partition("\n")
     link = f"{{download}}`Download this notebook </{name}.ipynb>`"
     notebook.cells[0].source = f"{title}\n\n{link}\n\n{rest}"
-    notebook.cells = join_solutions(notebook.cells)
+    notebook.cells = join_folds(join_solutions(notebook.cells))
     for cell in notebook.cells:
         cell.source = re.sub(r"(?<=import \(\n)(    \w+,\n)+", pack_names, cell.source)
     source[0] = nbformat.writes(notebook)

@@ -5,7 +5,7 @@
   const column = document.body.getBoundingClientRect();
   for (const element of document.querySelectorAll("mjx-math, table")) {
     const box = element.getBoundingClientRect();
-    const home = element.parentElement.closest("div, p, section, details");
+    const home = element.parentElement.closest("div, p, section, body");
     const room = column.right - home.getBoundingClientRect().left - 2;
     if (box.width > room + 2) {
       element.style.zoom = Math.max(SMALLEST, room / box.width);

@@ -24,11 +24,9 @@ async () => {
     if (!image.naturalWidth) faults.push(`missing image: ${image.src}`);
     if (/^$|\.png$/.test(image.alt)) faults.push(`no alt text: ${image.src}`);
   }
-  if (!location.pathname.includes("/_modules/")) {
-    for (const block of all("article pre")) {
-      if (block.scrollWidth > block.clientWidth + 1) {
-        faults.push(`too wide: ${block.textContent.slice(0, 120)}`);
-      }
+  for (const block of all("article pre")) {
+    if (block.scrollWidth > block.clientWidth + 1) {
+      faults.push(`too wide: ${block.textContent.slice(0, 120)}`);
     }
   }
   return { faults, links: all("a[href]").map((link) => link.href) };
