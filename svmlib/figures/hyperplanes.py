@@ -9,7 +9,7 @@ from matplotlib.patches import Arc
 
 from svmlib.figures import primitives as draw
 from svmlib.figures import style
-from svmlib.figures.lagrange import FEASIBLE, STAR
+from svmlib.figures.lagrange import FEASIBLE, STAR, view_grid
 from svmlib.inputs import Array
 from svmlib.problem import Problem
 
@@ -163,9 +163,7 @@ def draw_weight_plane(problem: Problem, best: Any) -> Figure:
     style.label(ax, *names)
     positive, negative = problem.X[problem.y > 0], problem.X[problem.y < 0]
     pairs = (positive[:, None] - negative).reshape(-1, 2)
-    grid = np.meshgrid(
-        *(np.linspace(*ends, 400) for ends in (ax.get_xlim(), ax.get_ylim()))
-    )
+    grid = view_grid(ax)
     room = (np.stack(grid, axis=-1) @ pairs.T).min(axis=-1)
     ax.contourf(*grid, room, [2, room.max()], colors=[FEASIBLE], zorder=0)
     ax.fill([], [], color=FEASIBLE, label="allowed w")

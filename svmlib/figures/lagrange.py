@@ -20,13 +20,20 @@ STAR: dict[str, Any] = {
     "zorder": 7,
 }
 FEASIBLE = style.tint(style.GREEN, 0.16)
-LEVELS = 0.5, 2, 6, 12, 20, 30
+MAP_CORNERS = (-1.6, -1.2), (4.8, 3.8)
+LEVELS = 0.5, 2, 6, 12, 24
 ARROW_SCALE = 0.15  # gradients are drawn this much shorter than they are
 
 
 def sample(formula: Any, unknowns: Any, *grids: Any) -> Array:
     """The values of a formula on a grid, even if the formula is a constant."""
     return sp.lambdify(unknowns, formula)(*grids) + np.zeros_like(grids[0], float)
+
+
+def view_grid(ax: Axes) -> tuple[Array, ...]:
+    """The coordinates of a fine grid over the view."""
+    left, right, bottom, top = ax.axis()
+    return np.meshgrid(np.linspace(left, right, 300), np.linspace(bottom, top, 300))
 
 
 def _gradient(formula: sp.Expr, unknowns: Sequence[Any], point: Any) -> Array:
@@ -38,19 +45,19 @@ def _line(formula: sp.Expr, unknowns: Sequence[Any]) -> tuple[Array, Array]:
     return _gradient(formula, unknowns, (0, 0)), sample(formula, unknowns, 0, 0)
 
 
-def _level_curves(ax: Axes, f: sp.Expr, unknowns: Any, view: Any) -> None:
-    draw.frame(ax, view, list(map(str, unknowns)), pad=0, equal=True)
-    grid = np.meshgrid(
-        np.linspace(*ax.get_xlim(), 200), np.linspace(*ax.get_ylim(), 200)
-    )
+def _level_curves(ax: Axes, f: sp.Expr, unknowns: Any) -> None:
+    draw.frame(ax, MAP_CORNERS, list(map(str, unknowns)), pad=0, equal=True)
+    grid = view_grid(ax)
     heights = sample(f, unknowns, *grid)
     curves = ax.contour(*grid, heights, LEVELS, colors=style.SKY, linewidths=1)
-    ax.clabel(curves, fmt="%g", fontsize=8, colors=style.BLUE)
+    north = np.linspace(0, ax.get_ylim()[1])
+    spots = [(0, v) for v in np.interp(LEVELS, sample(f, unknowns, 0, north), north)]
+    ax.clabel(curves, manual=spots, fmt="%g", fontsize=8, colors=style.BLUE)
     ax.plot([], [], color=style.SKY, linewidth=1, label="level curves of f")
 
 
 def _draw_map(ax: Axes, f: sp.Expr, h: sp.Expr, unknowns: Sequence[Any]) -> None:
-    _level_curves(ax, f, unknowns, [(-1.6, -1.2), (4.8, 3.8)])
+    _level_curves(ax, f, unknowns)
     draw.draw_line(ax, *_line(h, unknowns), label="the road")
 
 
@@ -150,11 +157,9 @@ def draw_candidates(
     best: str,
 ) -> Figure:
     """The level curves of f, the set where two affine g ≤ 0, and some named points."""
-    fig, ax = style.figure(size=(7.4, 3.6))
-    _level_curves(ax, f, unknowns, [(-1.4, -1.1), (4.8, 3.3)])
-    grid = np.meshgrid(
-        np.linspace(*ax.get_xlim(), 300), np.linspace(*ax.get_ylim(), 300)
-    )
+    fig, ax = style.figure(size=(7.2, 3.9))
+    _level_curves(ax, f, unknowns)
+    grid = view_grid(ax)
     worst = np.max([sample(g, unknowns, *grid) for g in constraints], axis=0)
     ax.contourf(*grid, worst, [worst.min(), 0], colors=[FEASIBLE], zorder=0)
     ax.fill([], [], color=FEASIBLE, label="feasible")
