@@ -68,6 +68,7 @@ class Lab:
 
     def __init__(self, page, server):
         self.page, (self.home, self.address, self.token) = page, server
+        self.runs = 0
 
     def open(self, notebook):
         name = secrets.token_hex(4)
@@ -78,6 +79,7 @@ class Lab:
             "window.jupyterapp?.shell.currentWidget?.sessionContext"
             "?.kernelDisplayStatus === 'idle'"
         )
+        self.page.evaluate("jupyterapp.restored.then(() => null)")
 
     def run(self, *sources):
         """Open a new notebook with these cells, and run the first."""
@@ -91,7 +93,11 @@ class Lab:
         if typed is not None:
             cell.locator(".cm-content").fill(typed)
         self.page.keyboard.press("Control+Enter")
-        return cell.locator(".jp-OutputArea")
+        self.runs += 1
+        expect(cell.locator(".jp-InputPrompt")).to_have_text(f"[{self.runs}]:")
+        output = cell.locator(".jp-OutputArea")
+        assert "Traceback" not in output.inner_text(), output.inner_text()
+        return output
 
     def drag(self, start, end):
         self.page.mouse.move(*start)
