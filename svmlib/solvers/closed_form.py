@@ -51,7 +51,8 @@ class ClosedForm(Displayed):
             inside = start + 1 if end is None else end
             truth = {c: c.subs(self.C, inside) for c in conditions}
             w = ", ".join(map(str, self.w.xreplace(truth)))
-            rows.append((start, end or "∞", f"({w})", self.b.xreplace(truth)))
+            cells = start, end or "∞", f"({w})", self.b.xreplace(truth)
+            rows.append([str(cell).replace("*", "") for cell in cells])
         return ["The optimum for every C", Table(("C from", "to", "w", "b"), rows)]
 
 
@@ -59,7 +60,7 @@ def closed_form(problem: Problem) -> ClosedForm:
     """The exact path of the problem's data."""
     if problem.n > MAX_POINTS or problem.d > MAX_FEATURES:
         raise TooLargeError(
-            f"Formulas are for at most {MAX_POINTS} points and {MAX_FEATURES} features, "
+            f"Formulas are for up to {MAX_POINTS} points and {MAX_FEATURES} features, "
             f"not {problem.n} and {problem.d}. Use path.at(C)."
         )
     homotopy, C = Homotopy(problem), sp.Symbol("C", positive=True)

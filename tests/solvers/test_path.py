@@ -139,7 +139,7 @@ def test_two_points_by_hand():
     form = path.closed_form()
     C = form.C
     assert form.w[0] == sp.Piecewise((2 * C, sp.Le(C, sp.S.Half)), (1, True))
-    assert repr(form).splitlines()[-2].split() == ["0", "1/2", "(2*C)", "-4*C"]
+    assert repr(form).splitlines()[-2].split() == ["0", "1/2", "(2C)", "-4C"]
     assert "C = 0.5" in repr(path)
 
 

@@ -1,0 +1,86 @@
+"""Pictures of how well classifiers do on data that they have not seen."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+
+from svmlib.figures import style
+from svmlib.figures.primitives import draw_line, draw_points, frame, ring_points
+from svmlib.inputs import Array
+from svmlib.solution import Solution
+
+LINES_SHOWN = 30
+
+
+def plot_separators(widest: Solution, ws: Array, bs: Array, error: Any) -> Figure:
+    """Some separators of unit normal beside the widest, and `error(w, b)` of each."""
+    X, y = widest.problem.X, widest.problem.y
+    fig, (left, right) = style.figure(2, size=(9, 4.4))
+    frame(left, X, equal=True)
+    other = {"color": style.GREY, "alpha": 0.5, "label": "other separators"}
+    for w, b in zip(ws[:LINES_SHOWN], bs, strict=False):
+        draw_line(left, w, b, linewidth=0.6, **other)
+    draw_line(left, widest.w, widest.b, linewidth=2.2, label="the widest")
+    draw_points(left, X, y)
+    style.label(left, title="All perfect on the training points")
+
+    clearances = (y[:, None] * (X @ ws.T + bs)).min(axis=0)
+    errors = [error(w, b) for w, b in zip(ws, bs, strict=True)]
+    right.scatter(clearances, errors, s=9, linewidths=0, **other)
+    best = widest.margin / 2, error(widest.w, widest.b)
+    right.scatter(*best, s=170, marker="*", color=style.INK)
+    right.annotate("the widest", best, (0, 12), textcoords="offset points", ha="center")
+    right.set_xlim(0, 1.12 * best[0])
+    style.label(right, "distance to the nearest training point", "true error")
+    style.label(right, title="Not all equal on new ones")
+    as_percent(right.yaxis)
+    style.legend(fig)
+    return fig
+
+
+def draw_left_out(ax: Axes, without: Solution, X: Array, y: Array, point: int) -> None:
+    """The boundary learnt without one point, which is marked."""
+    frame(ax, X)
+    draw_line(ax, without.w, without.b, label="boundary learnt without it")
+    draw_points(ax, X, y)
+    look = {"edgecolors": style.PURPLE, "linewidths": 2.2, "marker": "h"}
+    ring_points(ax, X[point], s=380, label="left out", **look)
+
+
+def draw_means(ax: Axes, sizes: Sequence[int], trials: Mapping[str, Array]) -> None:
+    """Each name's mean at each training size, with bars of two standard errors.
+
+    A value of `trials` has one row per size and one column per repetition.
+    """
+    for (name, table), marker in zip(trials.items(), "osD^", strict=False):
+        bars = 2 * table.std(axis=1, ddof=1) / np.sqrt(table.shape[1])
+        look = {"marker": marker, "markersize": 4.5, "capsize": 3}
+        ax.errorbar(sizes, table.mean(axis=1), bars, label=name, **look)
+    ax.set_xscale("log")
+    ax.set_xticks(sizes, map(str, sizes))
+    ax.minorticks_off()
+    style.label(ax, "training points")
+
+
+def draw_bound(ax: Axes, bounds: Array, errors: Array) -> None:
+    """The true error of many SVMs against the bound of each, and the two means."""
+    top = 1.08 * max(bounds.max(), errors.max())
+    shade = style.tint(style.ORANGE)
+    ax.fill_between([0, top], [0, top], top, color=shade, label="error above the bound")
+    ax.scatter(bounds, errors, s=14, alpha=0.45, lw=0, label="one training set")
+    look: dict[str, Any] = {"marker": "X", "color": style.INK, "edgecolors": "white"}
+    ax.scatter(bounds.mean(), errors.mean(), s=150, label="the average", **look)
+    ax.set(xlim=(0, top), ylim=(0, 1.15 * errors.max()))
+    style.label(ax, "support vectors, as a share of the points", "true error")
+    as_percent(ax.xaxis, ax.yaxis)
+
+
+def as_percent(*axes: Any) -> None:
+    """Label each axis, of shares, in per cent."""
+    for axis in axes:
+        axis.get_major_locator().set_params(nbins=6, steps=[1, 2, 5, 10])
+        axis.set_major_formatter(PercentFormatter(1, decimals=0))
