@@ -89,13 +89,14 @@ class KKTReport(Displayed):
             for k, i in enumerate(groups[kind], 1)
         ]
         shown = sorted(i for _, i in sorted(turns)[:MAX_POINTS_SHOWN])
+        idle = Kind.OUTSIDE, Kind.TOUCHING  # whose λ is at most rounding noise
         rows = [
             (
                 i,
                 f"{self.problem.y[i]:+.0f}",
                 number(self.margins[i], scale=1),
                 number(self.slack[i], scale=1),
-                number(self.multipliers[i]),
+                0 if self.kinds[i] in idle else number(self.multipliers[i]),
                 self.kinds[i] or "breaks a condition",
             )
             for i in shown

@@ -145,22 +145,24 @@ class Solution(Displayed):
         """The solution in floating point, which this one already is."""
         return self
 
-    def _blocks(self) -> list[str | Table]:
+    def _rows(self) -> dict[str, str]:
         low, high = self.bias_interval
-        bias = number(self.b, scale=1)
-        if low < high:
-            bias += f", or any in [{number(low, 1)}, {number(high, 1)}]"
-        rows = [("w", vector(self.w))] if self.problem.kernel is None else []
-        rows += [
-            ("b", bias),
-            ("margin 2/‖w‖", number(self.margin)),
-            ("support vectors", listing(self.support) or "none"),
-            ("their multipliers λ", vector(self.multipliers[self.support])),
-        ]
+        rows = {"w": vector(self.w)} if self.problem.kernel is None else {}
+        rows["b"] = number(self.b, scale=1)
+        if self.problem.C == 0:
+            rows["b"] += ", or any other"
+        elif low < high:
+            rows["b"] += f", or any in [{number(low, 1)}, {number(high, 1)}]"
+        rows["margin 2/‖w‖"] = number(self.margin)
+        rows["support vectors"] = listing(self.support) or "none"
+        if len(self.support):
+            rows["their multipliers λ"] = vector(self.multipliers[self.support])
         if not self.problem.is_hard:
-            rows.append(("total slack", number(self.slack.sum())))
-        rows.append(("objective", number(self.objective)))
-        rows.append(("relative duality gap", describe_gap(self.gap)))
+            rows["total slack"] = number(self.slack.sum())
+        return rows | {"objective": number(self.objective)}
+
+    def _blocks(self) -> list[str | Table]:
+        rows = [*self._rows().items(), ("relative duality gap", describe_gap(self.gap))]
         return [f"The optimum of {self.problem!r}", Table((), rows)]
 
 

@@ -15,7 +15,7 @@ ON_MARGIN = 1e-9  # a point with y f(x) this close to 1 is said to be on the mar
 TIE = 1e-11  # two numbers this close are equal when a solver must choose
 RANK = 1e-13  # a direction this much thinner than the data is flat
 INDEFINITE = 1e-7  # a kernel matrix may miss being one by float32's rounding
-COARSEST = 1e-4  # no answer is given if rounding moves y f(x) by more than this
+COARSEST = 1e-5  # no answer is given if rounding moves y f(x) by more than this
 
 MAX_VALUES = 100_000_000  # rows times features
 MAX_MAGNITUDE = 1e60  # of a feature, of C, and of their reciprocals

@@ -61,7 +61,8 @@ def active_set(gram: Gram, start: Array | None = None) -> Iterator[State]:
             scores, noise = gram.points @ step.w, gram.noise(step.w)
         else:
             scores, noise = gram.scores(y * lam), gram.noise(y * lam)
-        yield State(lam, scores, step.w, details=details)
+        b = float((y - scores)[free].mean()) if len(free) else None
+        yield State(lam, scores, step.w, b, details)
         entered = _worst_offenders(gram, lam, scores, noise)
         face = hash((free.tobytes(), (lam > 0).tobytes()))
         if not len(entered) or face in visited:  # Only rounding can bring a face back.

@@ -10,7 +10,7 @@ import sympy
 from flint import fmpq
 
 from svmlib import inputs, kernels
-from svmlib.display import Table, listing, number, vector
+from svmlib.display import Table, number
 from svmlib.errors import InputError, NotSeparableError, SVMError, TooLargeError
 from svmlib.inputs import Array
 from svmlib.problem import Problem, require_problem
@@ -86,24 +86,19 @@ class ExactSolution(Solution):
         )
 
     def _blocks(self) -> list[str | Table]:
-        low, high = map(number, self.bias_interval)
-        bias = " (unique)" if self.b_is_unique else f", or any in [{low}, {high}]"
-        unique = " (unique)" if self.multipliers_are_unique else ", one choice of many"
-        margin = number(self.margin)
+        rows = self._rows() | {"duality gap": "exactly 0"}
+        rows["b"] += " (unique)" * self.b_is_unique
+        if len(self.support):
+            unique = (
+                " (unique)" if self.multipliers_are_unique else ", one choice of many"
+            )
+            rows["their multipliers λ"] += unique
         if self.margin**2 != sympy.oo and not _is_long(self.margin**2):
-            root = str(self.margin).replace("*", "").replace("sqrt(", "√")
-            margin = root.replace(")", "") + f" ≈ {margin}" if "√" in root else root
-        rows = [] if self._w is None else [("w", vector(self._w))]
-        rows += [
-            ("b", number(self.b) + bias),
-            ("margin 2/‖w‖", margin),
-            ("support vectors", listing(self.support) or "none"),
-            ("their multipliers λ", vector(self.multipliers[self.support]) + unique),
-        ]
-        if not self.problem.is_hard:
-            rows.append(("total slack", number(self.slack.sum())))
-        rows += [("objective", number(self.objective)), ("duality gap", "exactly 0")]
-        return [f"The exact optimum of {self.problem!r}", Table((), rows)]
+            root = (
+                str(self.margin).replace("*", "").replace("sqrt(", "√").replace(")", "")
+            )
+            rows["margin 2/‖w‖"] = root + f" ≈ {number(self.margin)}" * ("√" in root)
+        return [f"The exact optimum of {self.problem!r}", Table((), list(rows.items()))]
 
 
 class RationalDual:
