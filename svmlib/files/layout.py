@@ -37,8 +37,9 @@ class Column:
 
 
 def mostly_numbers(cells: list[Cell], is_missing: IsMissing) -> bool:
-    """Whether at least half of the cells that hold something hold a number."""
-    votes = [is_number(cell) for cell in cells if not is_missing(cell)]
+    """Whether at least half of a sample of the cells that are there hold a number."""
+    held = [cell for cell in cells if not is_missing(cell)]
+    votes = [is_number(cell) for cell in held[:: 1 + len(held) // SAMPLE]]
     return 2 * sum(votes) >= len(votes) > 0
 
 

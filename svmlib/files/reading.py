@@ -13,7 +13,7 @@ from svmlib.files.layout import IsMissing
 from svmlib.files.libsvm import is_libsvm, read_libsvm
 from svmlib.files.limits import check_bytes
 from svmlib.files.loaded import LoadedData
-from svmlib.files.numerals import value
+from svmlib.files.numerals import Cell, value
 from svmlib.files.table import Choices, read_table
 
 Columns = str | int | Iterable[str | int] | None
@@ -113,10 +113,13 @@ def _missing_test(marks: list[object]) -> IsMissing:
     """A test for empty or marked cells, in which -999 also matches -999,0."""
     words = {"", *(str(mark).strip().casefold() for mark in marks)}
     codes = {value(word, ".") for word in words} - {None}
-    return lambda cell: (
-        str(cell).casefold() in words
-        or any(value(cell, mark) == code for code in codes for mark in ".,")
-    )
+
+    def is_missing(cell: Cell) -> bool:
+        if codes and codes & {value(cell, "."), value(cell, ",")}:
+            return True
+        return str(cell).casefold() in words
+
+    return is_missing
 
 
 @contextmanager
