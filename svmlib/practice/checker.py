@@ -3,16 +3,15 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from numbers import Integral
 from typing import Any
 
 import numpy as np
 
-from svmlib.display import Displayed, Table
+from svmlib.display import Displayed, Table, vector
 from svmlib.errors import InputError, NotSeparableError
 from svmlib.practice import dual_hints, primal_hints
 from svmlib.practice.primal_hints import Hint
-from svmlib.practice.written import Written, flat, read
+from svmlib.practice.written import Written, read
 from svmlib.problem import Problem, require_problem
 from svmlib.solvers.exact import solve_exact
 
@@ -63,14 +62,16 @@ def check_answer(
 ) -> Marking:
     """Mark whichever parts are given. Where many answers are optimal, all are right.
 
-    Integers, `Fraction`s and text such as "3/8" must be exact. A decimal must be
-    correctly rounded, to two significant digits or two decimal places at least.
-    The problem must be one that `solve_exact` takes.
+    Integers, `Fraction`s and text such as "3/8", "4/sqrt(5)" or "(1/2, 1)" must be
+    exact. A decimal must be correctly rounded, to two significant digits or two
+    decimal places at least. The problem must be one that `solve_exact` takes.
 
     Args:
+        b: Any optimal value, or the two ends of the interval of them all.
         multipliers: λ for every point, or ``{point: λ}``, or one for each point of
             `support`, in the same order.
-        support: The numbers of the support vectors, counted from 0.
+        support: The numbers of the support vectors, counted from 0, or a list of
+            their coordinates, such as ``[(2, 2), (4, 3)]``.
         margin: The band's full width, 2/‖w‖.
         separable: Whether a hard margin exists.
     """
@@ -83,9 +84,9 @@ def check_answer(
     if w is not None and problem.kernel is not None:
         raise InputError("With a kernel there is no w to check. Give the multipliers.")
     normal = None if w is None else _sized(w, "w", problem.d)
-    bias = None if b is None else _sized(b, "b", 1)
-    chosen = None if support is None else _indices(support, "support", problem.n)
-    lam = None if multipliers is None else _multipliers(multipliers, chosen, problem.n)
+    bias = None if b is None else _sized(b, "b", 1, 2)
+    chosen = None if support is None else _support(support, problem)
+    readings = [] if multipliers is None else _readings(multipliers, chosen, problem.n)
     infinite = str(margin) in ("inf", "oo", "∞")
     width = None if margin is None or infinite else _sized(margin, "margin", 1)
     value = None if objective is None else _sized(objective, "objective", 1)
@@ -98,16 +99,19 @@ def check_answer(
     except NotSeparableError:
         return Marking(hints | dict.fromkeys(parts, OVERLAP))
     optima = dual_hints.Optima(best)
+    right = (r for r in readings if not dual_hints.for_multipliers(optima, r))
+    lam = next(right, readings[0]) if readings else None
     if chosen is not None:
         hints["support"] = dual_hints.for_support(optima, chosen, lam)
     if lam is not None:
         hints["multipliers"] = dual_hints.for_multipliers(optima, lam)
     if normal is not None:
-        hints["w"] = primal_hints.for_w(best, normal, bias)
+        hints["w"] = primal_hints.for_w(best, normal, bias and bias.split()[0])
+    wrong_w = normal if hints.get("w") else None
     if bias is not None:
-        hints["b"] = primal_hints.for_b(best, bias, normal)
+        hints["b"] = primal_hints.for_b(best, bias, wrong_w)
     if margin is not None:
-        hints["margin"] = primal_hints.for_margin(best, width, normal)
+        hints["margin"] = primal_hints.for_margin(best, width, wrong_w)
     if value is not None:
         hints["objective"] = primal_hints.for_objective(best, value)
     return Marking(hints)
@@ -124,46 +128,58 @@ def _separability(problem: Problem, claim: Any) -> Hint | None:
     return None if claim else Hint("separable", text)
 
 
-def _sized(answer: Any, name: str, size: int) -> Written:
+def _sized(answer: Any, name: str, *sizes: int) -> Written:
     written = read(answer, name)
-    if len(written.values) != size:
-        wanted = "one number" if size == 1 else f"{size} numbers, one for each feature"
+    if len(written.values) not in sizes:
+        wanted = " or ".join(map(str, sizes)) + " number" + "s" * (sizes != (1,))
         raise InputError(f"{name} must be {wanted}, but has {len(written.values)}.")
     return written
 
 
+def _support(answer: Any, problem: Problem) -> list[int]:
+    """The numbers of some points, given by their numbers or by their coordinates."""
+    answer = sorted(answer) if isinstance(answer, set | frozenset) else answer
+    if np.array(answer, dtype=object).shape[1:] != (problem.d,) or problem.d == 1:
+        return _indices(answer, "support", problem.n)
+    numbers = []
+    for place in read(answer, "support").values.reshape(-1, problem.d):
+        found = np.flatnonzero(np.equal(problem.exact.X, place).all(axis=1))
+        if len(found) != 1:
+            raise InputError(
+                f"support holds {vector(place)}, and {len(found)} points are there. "
+                "Give the points' numbers instead."
+            )
+        numbers.append(found[0])
+    return _indices(numbers, "support", problem.n)
+
+
 def _indices(answer: Any, name: str, n: int) -> list[int]:
-    indices = list(answer if isinstance(answer, set | frozenset) else flat(answer))
+    indices = read(answer, name).values
     for i in indices:
-        if not isinstance(i, Integral) or isinstance(i, bool) or not 0 <= int(i) < n:
+        if i not in range(n):
             raise InputError(
                 f"{name} holds {i}, but the points are numbered 0 to {n - 1}."
             )
     if len(set(indices)) < len(indices):
-        raise InputError(
-            f"{name} names a point twice. List the points' numbers, not their "
-            "coordinates."
-        )
+        raise InputError(f"{name} names a point twice.")
     return [int(i) for i in indices]
 
 
-def _multipliers(answer: Any, support: list[int] | None, n: int) -> Written:
-    """One λ for each point; or fewer, if they are signed and will be marked wrong."""
+def _readings(answer: Any, support: list[int] | None, n: int) -> list[Written]:
+    """What the answer may mean: λ in the order of the points, or of `support`."""
+    orders = [list(range(n)), support]
     if isinstance(answer, Mapping):
-        support, answer = (
-            _indices(list(answer), "multipliers", n),
-            list(answer.values()),
+        orders = [_indices(list(answer), "multipliers", n)]
+        answer = list(answer.values())
+    written, readings = read(answer, "multipliers"), []
+    for order in orders:
+        if order is not None and len(order) == len(written.values):
+            full = read([0] * n, "multipliers")
+            full.values[order], full.errors[order] = written.values, written.errors
+            readings.append(full)
+    if not readings and not dual_hints.look_signed(written):
+        raise InputError(
+            f"multipliers has {len(written.values)} entries for {n} points. Give one "
+            "for each point, zeros too, or a dict such as {1: 0.25, 3: 0.25}."
         )
-    elif len(flat(answer)) == n:
-        support = list(range(n))
-    written = read(answer, "multipliers")
-    if support is not None and len(support) == len(written.values):
-        full = read([0] * n, "multipliers")
-        full.values[support], full.errors[support] = written.values, written.errors
-        return full
-    if dual_hints.look_signed(written):
-        return written
-    raise InputError(
-        f"multipliers has {len(written.values)} entries for {n} points. Give one for "
-        "each point, zeros too, or a dict such as {1: 0.25, 3: 0.25}."
-    )
+    return readings or [written]  # Signed ones are marked wrong at any length.

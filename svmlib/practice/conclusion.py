@@ -24,16 +24,27 @@ MAX_MONOMIALS = 30  # of a kernel's decision function, if it is to be multiplied
 
 def optimum(search: Search, solution: ExactSolution) -> list[Section]:
     """From the last guess to λ, w, b, the margin, the KKT check and the figure."""
-    lines = "the dashed lines are the margins, and rings mark the support vectors."
     return [
         ("The multipliers", list(_multipliers(search, solution))),
         ("The classifier and its margin", list(_classifier(search, solution))),
         ("The KKT check", list(_check(solution))),
-        (
-            "The picture",
-            [f"The boundary $f = 0$ is solid, {lines}", _picture(solution)],
-        ),
+        ("The picture", [_caption(solution), _picture(solution)]),
     ]
+
+
+def _caption(solution: ExactSolution) -> str:
+    problem = solution.problem
+    if solution.margin.is_infinite:
+        return "With $w = 0$ there is no boundary to draw, only the points."
+    view = ""
+    if problem.d == 1:
+        view = "Each point is at the height of its label, beside the graph of $f$. "
+    elif problem.d > (3 if problem.kernel is None else 2):
+        view = "There are too many features to draw, so $f$ places each point. "
+    return (
+        f"{view}The boundary is $f = 0$, the margins are $f = \\pm 1$, and a ring or "
+        "a yellow patch marks each support vector."
+    )
 
 
 def _multipliers(search: Search, solution: ExactSolution) -> Iterator[Block]:
@@ -73,13 +84,15 @@ def _classifier(search: Search, solution: ExactSolution) -> Iterator[Block]:
         yield tex.aligned([r"w = \sum_i \lambda_i y_i x_i &=" + tex.wrapped(parts)])
     low, high = solution.bias_interval
     if free := search.free(search.alpha):
-        i, score = free[0], r"w^\top x_i" if linear else r"\sum_j \lambda_j y_j K_{ij}"
+        i = free[0]
+        score = rf"w^\top x_{{{i}}}" if linear else rf"\sum_j \lambda_j y_j K_{{{i},j}}"
         why = r"\lambda_i > 0" if problem.is_hard else r"0 < \lambda_i < C"
         known = number(data.y[i] - solution.b)
         sum_ = f"{data.y[i]} - " + (f"({known})" if known[0] == "-" else known)
         yield (
             f"Any point with ${why}$ is on its margin, and gives $b$ again as a check. "
-            f"Point {i} gives $b = y_i - {score} = {sum_} = {number(solution.b)}$."
+            f"Point {i} gives $b = y_{{{i}}} - {score} = {sum_} = "
+            f"{number(solution.b)}$."
         )
     elif problem.C == 0:
         yield "Slack is free, so **every $b$ is optimal**. We take $b = 0$."
@@ -92,7 +105,7 @@ def _classifier(search: Search, solution: ExactSolution) -> Iterator[Block]:
             f"{number(high)}$ is optimal. We take the midpoint, $b = "
             f"{number(solution.b)}$."
         )
-    yield "At a new point $u$, the decision function is"
+    yield "At a new point $z$, the decision function is"
     yield tex.aligned([_decision_function(solution)])
     norm = 4 / solution.margin**2
     if norm == 0:
@@ -102,24 +115,18 @@ def _classifier(search: Search, solution: ExactSolution) -> Iterator[Block]:
         )
         return
     source = "" if linear else r"\lambda^\top Q \lambda = "
-    rounded = (
-        ""
-        if solution.margin.is_Integer
-        else rf" \approx {sympy.latex(solution.margin.n(4))}"
-    )
+    width = "" if tex.is_long(norm) else f" = {sympy.latex(solution.margin)}"
+    if not (width and solution.margin.is_Integer):
+        width += rf" \approx {sympy.latex(solution.margin.n(4))}"
     yield rf"With $\lVert w \rVert^2 = {source}{number(norm)}$, the margin is"
-    yield Formula(
-        rf"M = \frac{{2}}{{\lVert w \rVert}} = {sympy.latex(solution.margin)}{rounded}."
-    )
+    yield Formula(rf"M = \frac{{2}}{{\lVert w \rVert}}{width}.")
     if linear and problem.is_hard:
         yield _hull_check(solution)
 
 
 def _hull_check(solution: ExactSolution) -> str:
-    data, weights = (
-        solution.problem.exact,
-        2 * solution.multipliers / sum(solution.multipliers),
-    )
+    data = solution.problem.exact
+    weights = 2 * solution.multipliers / sum(solution.multipliers)
     ends = [
         tex.vector(weights[rows] @ data.X[rows]) for rows in (data.y < 0, data.y > 0)
     ]
@@ -133,20 +140,20 @@ def _hull_check(solution: ExactSolution) -> str:
 
 def _decision_function(solution: ExactSolution) -> str:
     problem, kernel = solution.problem, solution.problem.kernel
-    u = sympy.symbols(f"u:{problem.d}") if problem.d > 1 else sympy.symbols("u,")
-    start, data = f"f({', '.join(map(sympy.latex, u))}) &=", problem.exact
+    z = sympy.symbols(f"z:{problem.d}" if problem.d > 1 else "z,")
+    start, data = f"f({', '.join(map(sympy.latex, z))}) &=", problem.exact
     if not isinstance(kernel, kernels.Polynomial):
-        terms = [*zip(solution.w, map(sympy.latex, u), strict=True), (solution.b, "")]
+        terms = [*zip(solution.w, map(sympy.latex, z), strict=True), (solution.b, "")]
         return start + tex.wrapped(tex.pieces(terms))
     signed = {i: solution.multipliers[i] * data.y[i] for i in solution.support}
-    terms = [*((a, rf"\,k(x_{{{i}}}, u)") for i, a in signed.items()), (solution.b, "")]
+    terms = [*((a, rf"\,k(x_{{{i}}}, z)") for i, a in signed.items()), (solution.b, "")]
     text = start + tex.wrapped(tex.pieces(terms))
     if math.comb(problem.d + kernel.degree, problem.d) > MAX_MONOMIALS:
         return text
-    values = kernel.exact(data.X, sympy.matrix2numpy(sympy.Matrix([u])))[:, 0]
-    f = sympy.Poly(sum(a * values[i] for i, a in signed.items()) + solution.b, *u)
+    values = kernel.exact(data.X, sympy.matrix2numpy(sympy.Matrix([z])))[:, 0]
+    f = sympy.Poly(sum(a * values[i] for i, a in signed.items()) + solution.b, *z)
     terms = [
-        (c, sympy.latex(math.prod(map(pow, u, powers))) if any(powers) else "")
+        (c, sympy.latex(math.prod(map(pow, z, powers))) if any(powers) else "")
         for powers, c in sorted(f.terms(), key=lambda term: -sum(term[0]))
     ]
     return f"{text} \\\\\n&={tex.wrapped(tex.pieces(terms))}"
@@ -222,7 +229,7 @@ def refutation(error: NotSeparableError) -> list[Section]:
     """Why there is no hard margin."""
     problem, weights = error.problem, error.witness
     data, linear = problem.exact, problem.kernel is None
-    name = "x_{{{}}}" if linear else r"\varphi(x_{{{}}})"
+    name = "x_{{{}}}" if linear else r"\phi(x_{{{}}})"
     means = [
         tex.total(
             (u, name.format(i)) for i, u in enumerate(weights) if data.y[i] == side

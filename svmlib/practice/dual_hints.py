@@ -31,7 +31,7 @@ class Optima:
             *([None if abs(v) == np.inf else to_flint(v) for v in e] for e in ends)
         )
         alpha = maximise(self.dual.gram, self.dual.y, box, self._signed(self.lam))
-        return np.array([Fraction(int(v.p), int(v.q)) for v in self.dual.flip(alpha)])
+        return _fractions(self.dual.flip(alpha))
 
     def is_optimal(self, lam: Array) -> bool:
         """Whether multipliers within their bounds are optimal."""
@@ -47,11 +47,14 @@ class Optima:
 
     def scores(self, lam: Array) -> Array:
         """f(x) - b at each point."""
-        scores = self.dual.scores(self._signed(lam))
-        return np.array([Fraction(int(v.p), int(v.q)) for v in scores])
+        return _fractions(self.dual.scores(self._signed(lam)))
 
     def _signed(self, lam: Array) -> list[Any]:
         return self.dual.flip([to_flint(value) for value in lam])
+
+
+def _fractions(values: list[Any]) -> Array:
+    return np.array([Fraction(int(v.p), int(v.q)) for v in values])
 
 
 def look_signed(lam: Written) -> bool:
@@ -130,12 +133,19 @@ def _wrong_side(optima: Optima, lam: Array) -> Hint | None:
 
 def for_support(optima: Optima, support: list[int], lam: Written | None) -> Hint | None:
     """Judge a set of support vectors: some optimal λ must be positive on just these."""
-    data, kinds = optima.data, np.array(optima.best.kinds)
-    chosen = np.isin(np.arange(len(data.y)), support)
+    chosen = np.isin(np.arange(len(optima.lam)), support)
     least = POSITIVE * min(optima.lam[optima.lam > 0], default=1)
-    low, high = chosen * np.array(least), np.where(chosen, data.bounds, 0)
+    low, high = chosen * np.array(least), np.where(chosen, optima.data.bounds, 0)
     if optima.meets(low, high):
         return None if lam is None else _mismatch(optima, low, high, lam)
+    mistake, text = _wrong_support(optima, low, high)
+    # Exam papers count from 1. Saying that the shifted set is right would betray it.
+    return Hint(mistake, text + " (Points are numbered from 0.)" * (0 not in support))
+
+
+def _wrong_support(optima: Optima, low: Array, high: Array) -> Hint:
+    """Why no optimal λ is between these limits, which are positive on the chosen."""
+    data, kinds, chosen = optima.data, np.array(optima.best.kinds), low > 0
     if optima.size == 0:
         return Hint("above-C", "Look at what 0 ≤ λ ≤ C allows when C = 0.")
     if len(set(data.y[chosen])) < 2:
@@ -143,17 +153,18 @@ def for_support(optima: Optima, support: list[int], lam: Written | None) -> Hint
     if optima.best.problem.is_hard and (hint := _all_on_margin(optima, chosen)):
         return hint
     if clash := _wrong_side(optima, optima.best_within(0 * low, high)):
-        text = f"Solve with λ = 0 at all other points. {clash.text}"
+        text = f"Take the best λ that is 0 at all other points. {clash.text}"
         if any(np.isin(kinds[~chosen], [Kind.INSIDE, Kind.MISCLASSIFIED])):
             text += " Remember that a point with slack has λ = C, so it counts too."
         return Hint("missing-support-vector", text)
-    spare = (
-        i for i in support if not optima.meets(low * (np.arange(len(low)) == i), high)
+    everyone = np.arange(len(low))
+    i = next(
+        i for i in everyone[chosen] if not optima.meets(low * (everyone == i), high)
     )
-    if kinds[i := next(spare)] == Kind.OUTSIDE:
+    if kinds[i] == Kind.OUTSIDE:
         return Hint(
             "slackness",
-            f"Solve with your points, and point {i} ends up with y f(x) > 1. "
+            f"The widest band for your points leaves point {i} with y f(x) > 1. "
             "Complementary slackness then makes its λ zero.",
         )
     return Hint(
@@ -164,16 +175,12 @@ def for_support(optima: Optima, support: list[int], lam: Written | None) -> Hint
 
 
 def _all_on_margin(optima: Optima, chosen: Array) -> Hint | None:
-    """What goes wrong if every chosen point is put on its margin, if anything does."""
+    """The negative λ, if one comes of putting every chosen point on its margin."""
     reach = np.where(chosen, np.inf, 0 * optima.data.y)
     try:
         lam = optima.best_within(-reach, reach)
-    except Unbounded:
-        return Hint(
-            "slackness",
-            "Complementary slackness puts every support vector on its margin, and no "
-            "f has y f(x) = 1 at all of these points. At least one must go.",
-        )
+    except Unbounded:  # They cannot all be there.
+        return None
     if min(lam) >= 0 or optima.is_optimal(lam):
         return None
     return Hint(

@@ -21,24 +21,7 @@ from svmlib.solvers.rational import ExactSolution, RationalDual
 
 GRID = list(product(range(-4, 5), repeat=2))
 NORMALS = [p for p in product(range(-3, 4), repeat=2) if math.gcd(*p) == 1]
-PRICES = [
-    Fraction(c)
-    for c in [
-        "1/10",
-        "1/8",
-        "1/5",
-        "1/4",
-        "1/3",
-        "2/5",
-        "1/2",
-        "2/3",
-        "3/4",
-        "1",
-        "3/2",
-        "2",
-        "3",
-    ]
-]
+PRICES = "1/10 1/8 1/5 1/4 1/3 2/5 1/2 2/3 3/4 1 3/2 2 3"  # the choices of C
 MAX_DENOMINATOR = 20  # common to the multipliers, and common to w and b
 MAX_WORKING_DENOMINATOR = 100  # common to the multipliers of a wrong guess
 MAX_GUESSES = 5  # in the worked solution
@@ -190,15 +173,15 @@ def _candidate(
             return None
         labelled[pick(places)] = y
     X = sorted(labelled, key=lambda x: (labelled[x], x))
-    return Problem(X, [labelled[x] for x in X], pick(PRICES) if soft else math.inf)
+    C = Fraction(pick(PRICES.split())) if soft else math.inf
+    return Problem(X, [labelled[x] for x in X], C)
 
 
 def _suits(problem: Problem, trap: str | None) -> bool:
     dual = RationalDual(problem)
     search = Search(dual)
-    if len(search.guesses) > MAX_GUESSES or bool(search.ray) != (
-        trap == "not-separable"
-    ):
+    overlap = trap == "not-separable"
+    if len(search.guesses) > MAX_GUESSES or bool(search.ray) != overlap:
         return False
     on_the_way = (guess.solved or guess.after for guess in search.guesses)
     if not all(_is_tidy(alpha, MAX_WORKING_DENOMINATOR) for alpha in on_the_way):

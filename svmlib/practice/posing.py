@@ -28,8 +28,8 @@ def statement(problem: Problem) -> list[Block]:
         ]
     if isinstance(kernel, kernels.Polynomial):
         gamma, coef0 = as_fraction(kernel.gamma), as_fraction(kernel.coef0)
-        base = tex.total([(gamma, r"x^\top u"), (coef0, "")])
-        text.append(f", with the kernel $k(x, u) = ({base})^{{{kernel.degree}}}$")
+        base = tex.total([(gamma, r"x^\top z"), (coef0, "")])
+        text.append(f", with the kernel $k(x, z) = ({base})^{{{kernel.degree}}}$")
     text.append(".")
     if any(data.bounds != data.C):
         rows["its $C$"] = map(number, data.bounds)
@@ -44,14 +44,15 @@ def _margin_terms(problem: Problem, i: int) -> list[tex.Term]:
     """yᵢ(wᵀxᵢ + b), multiplied out."""
     y, x = problem.exact.y[i], problem.exact.X[i]
     if problem.kernel is not None:
-        return [(y, rf"w^\top \varphi(x_{{{i}}})"), (y, "b")]
+        return [(y, rf"w^\top \phi(x_{{{i}}})"), (y, "b")]
     return [*((y * value, f"w_{{{k}}}") for k, value in enumerate(x)), (y, "b")]
 
 
 def _objective(problem: Problem) -> list[str]:
     norm = r"\lVert w \rVert^2"
     if problem.kernel is None and problem.d <= 3:
-        norm = "(" + " + ".join(f"w_{{{k}}}^2" for k in range(problem.d)) + ")"
+        norm = " + ".join(f"w_{{{k}}}^2" for k in range(problem.d))
+        norm = f"({norm})" if problem.d > 1 else norm
     prices: Iterable[Any] = [] if problem.is_hard else problem.exact.bounds
     slack = ((c, rf"\xi_{{{i}}}") for i, c in enumerate(prices))
     return tex.pieces([(sympy.S.Half, norm), *slack])
@@ -62,9 +63,9 @@ def primal(problem: Problem) -> Section:
     text = r"The classifier is the sign of $f(x) = w^\top x + b$. "
     if problem.kernel is not None:
         text = (
-            r"The classifier is the sign of $f(x) = w^\top \varphi(x) + b$, where "
-            r"$\varphi(x)^\top \varphi(u) = k(x, u)$; we shall never need "
-            r"$\varphi$ itself. "
+            r"The classifier is the sign of $f(x) = w^\top \phi(x) + b$, where "
+            r"$\phi(x)^\top \phi(z) = k(x, z)$; we shall never need "
+            r"$\phi$ itself. "
         )
     text += (
         r"The band between $f = -1$ and $f = 1$ is $2 / \lVert w \rVert$ wide, "
@@ -111,7 +112,7 @@ def lagrangian(problem: Problem) -> Section:
             for k, x in enumerate(data.X.T)
         ]
     else:
-        images = ((y, rf"{lam(i)} \varphi(x_{{{i}}})") for i, y in labels)
+        images = ((y, rf"{lam(i)} \phi(x_{{{i}}})") for i, y in labels)
         lines = [derivative("w", "w", images)]
     lines.append(derivative("b", "0", ((y, lam(i)) for i, y in labels)))
     text = r"Give each point's constraint a multiplier $\lambda_i \ge 0$"

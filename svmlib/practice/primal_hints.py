@@ -16,6 +16,7 @@ from svmlib.practice.written import Written
 from svmlib.solvers.rational import ExactSolution
 
 NEAR = Fraction(1, 50)  # A decimal this close may be wrong only by early rounding.
+HALF_TENTH = Fraction(1, 20)  # how far rounding to one place moves a number
 MAX_NAMED = 8  # points in one list
 
 
@@ -24,6 +25,9 @@ class Hint(NamedTuple):
 
     mistake: str
     text: str
+
+
+FOLLOWS = Hint("follows", "This follows from your w, so mend w first.")
 
 
 def some(indices: Any) -> str:
@@ -41,24 +45,31 @@ def quote(value: Any) -> str:
 def near_miss(given: Written, truth: Any) -> str:
     """A word of advice if rounded numbers are nearly right, and otherwise nothing."""
     truth = as_fractions(np.ravel(truth))
-    near = any(given.errors) and max(abs(given.values - truth)) <= NEAR * max(
-        abs(truth)
-    )
-    return "Close: if you rounded along the way, keep fractions to the end. " * bool(
-        near
-    )
+    if not any(given.errors):
+        return ""
+    off = abs(given.values - truth)
+    if max(off) <= NEAR * max(abs(truth)):
+        return "Close: if you rounded along the way, keep fractions to the end. "
+    one_place = np.array([(10 * value).denominator == 1 for value in given.values])
+    if all(off <= np.where(one_place & (given.errors > 0), HALF_TENTH, given.errors)):
+        return "If these are rounded, give more digits, or fractions. "
+    return ""
 
 
 def for_w(best: ExactSolution, w: Written, b: Written | None) -> Hint | None:
     """Judge w, which is always unique."""
     if w.matches(best.w):
         return None
-    fault, scale = _broken_condition(best, w, b), _scale(best, w, b)
-    if (advice := near_miss(w, best.w)) or scale is None:
+    advice, scale = near_miss(w, best.w), _scale(best, w, b)
+    fault = _broken_condition(best, w, b, 0 if advice else NEAR)
+    if advice or scale is None:
         return Hint(fault.mistake, advice + fault.text)
     if scale < 0:
+        label = best.problem.classes.tolist()[1]
         return Hint(
-            "sign", "w points the wrong way: it must point towards the class y = +1."
+            "sign",
+            "w points the wrong way: it must point towards the class y = +1"
+            + ("." if label == 1 else f", which is {label!r}, the label sorted last."),
         )
     right = "w has the right direction" if b is None else "This is the right hyperplane"
     return Hint(
@@ -84,14 +95,15 @@ def _scale(best: ExactSolution, w: Written, b: Written | None) -> Fraction | Non
     return t
 
 
-def _broken_condition(best: ExactSolution, w: Written, b: Written | None) -> Hint:
-    """Why no multipliers can make this (w, b) meet the KKT conditions."""
+def _broken_condition(
+    best: ExactSolution, w: Written, b: Written | None, tie: Fraction | int
+) -> Hint:
+    """Why (w, b) cannot meet KKT. Rounding may excuse a y f(x) within `tie` of 1."""
     data, scores = best.problem.exact, best.problem.exact.X @ w.values
     bias = _best_b(best, data.y - scores) if b is None else b.values[0]
     start = "Even with the best b for your w" if b is None else "With your w and b"
     margins = data.y * (scores + bias)
-    # Short decimals such as 0.5 are usually meant exactly, so trust a near tie only.
-    leeway = (abs(data.X) @ w.errors + (b.errors[0] if b else 0)).clip(max=NEAR)
+    leeway = (abs(data.X) @ w.errors + (b.errors[0] if b else 0)).clip(max=tie)
     inside, on = (
         np.flatnonzero(margins < 1 - leeway),
         np.flatnonzero(abs(margins - 1) <= leeway),
@@ -113,11 +125,12 @@ def _broken_condition(best: ExactSolution, w: Written, b: Written | None) -> Hin
             f"{nearest}, and no point has less. With no point on a margin, "
             "complementary slackness would make every λ zero.",
         )
+    holds = "holds" if margins[i] >= 1 else "holds but for rounding"
     return Hint(
         "stationarity",
-        f"{start}, every constraint holds, but a wider band exists. Your margins touch "
-        f"{some(on)}, and no λ ≥ 0 there gives both w = Σ λᵢyᵢxᵢ and Σ λᵢyᵢ = 0, so "
-        "stationarity fails.",
+        f"{start}, every constraint {holds}, but a wider band exists. Your margins "
+        f"touch {some(on)}, and no λ ≥ 0 there gives both w = Σ λᵢyᵢxᵢ and Σ λᵢyᵢ = 0, "
+        "so stationarity fails.",
     )
 
 
@@ -127,9 +140,8 @@ def _best_b(best: ExactSolution, biases: Array) -> Fraction:
     if best.problem.is_hard:
         return (max(biases[data.y > 0]) + min(biases[data.y < 0])) / 2
     order = np.argsort(biases)  # The slack's slope in b turns positive at this one.
-    return biases[order][np.cumsum(data.bounds[order]) >= sum(data.bounds[data.y > 0])][
-        0
-    ]
+    rising = np.cumsum(data.bounds[order]) >= sum(data.bounds[data.y > 0])
+    return biases[order][rising][0]
 
 
 def _is_optimal_b(best: ExactSolution, b: Written) -> bool:
@@ -138,12 +150,32 @@ def _is_optimal_b(best: ExactSolution, b: Written) -> bool:
 
 
 def for_b(best: ExactSolution, b: Written, w: Written | None) -> Hint | None:
-    """Judge b, which may be anywhere in an interval."""
+    """Judge b, or the two ends of the interval of b. `w` is the student's, if wrong."""
+    ends = sorted(b.split(), key=lambda end: end.values[0])
+    hints = [_for_one_b(best, end, w) for end in ends]
+    if any(hints) or len(ends) == 1:
+        return next(filter(None, hints), None)
+    truths = zip(ends, best.bias_interval, strict=True)
+    if best.problem.C and all(e.matches(t, max(abs(t), 1)) for e, t in truths):
+        return None
+    return Hint(
+        "interval",
+        "These values of b are optimal, but so are others. Each point at a bound "
+        "gives an inequality for b: keep the sharpest on each side.",
+    )
+
+
+def _for_one_b(best: ExactSolution, b: Written, w: Written | None) -> Hint | None:
     if _is_optimal_b(best, b):
         return None
-    if w is not None and not w.matches(best.w) and _scale(best, w, b):
-        return Hint("scale", "b is off by the same factor as w.")
     data, lam = best.problem.exact, best.multipliers
+    if w is not None:
+        if scale := _scale(best, w, b):
+            mistake = "sign" if scale < 0 else "scale"
+            return Hint(mistake, "b is off by the same factor as w.")
+        leeway = (abs(data.X) @ w.errors + b.errors[0]).clip(max=NEAR)
+        if any(abs(data.y - data.X @ w.values - b.values[0]) <= leeway):
+            return FOLLOWS
     scores = as_fractions(best.decision_function(data.X) - best.b)
     margins = data.y * (scores + b.values[0])
     # λ < C needs y f ≥ 1, and λ > 0 needs y f ≤ 1.
@@ -167,7 +199,7 @@ def _classic_b(best: ExactSolution, b: Written, scores: Array) -> Hint | None:
     at_C = np.flatnonzero(best.multipliers == data.bounds)
     right, slipped = data.y - scores, 1 - data.y * scores
 
-    def is_one_of(values: Array) -> bool:
+    def is_one_of(values: Any) -> bool:
         return any(b.matches(v, max(abs(v), 1)) for v in values)
 
     averaged = Hint(
@@ -177,14 +209,12 @@ def _classic_b(best: ExactSolution, b: Written, scores: Array) -> Hint | None:
     )
     formula = Hint(
         "b-formula",
-        "This is what b = 1 - y xᵀw gives, but that expression is y b, and so has the "
-        "wrong sign when y = -1. Solve y(wᵀx + b) = 1 for b again.",
+        "This is what b = 1 - y xᵀw gives, and that formula fails when y = -1. "
+        "Solve y(wᵀx + b) = 1 for b again.",
     )
-    if len(at_C) and is_one_of(np.array([right[support].mean(), right[at_C].mean()])):
+    if len(at_C) and is_one_of([right[support].mean(), right[at_C].mean()]):
         return averaged
-    if is_one_of(
-        np.append(slipped[support][data.y[support] < 0], slipped[support].mean())
-    ):
+    if is_one_of([*slipped[support][data.y[support] < 0], slipped[support].mean()]):
         return formula
     return averaged if is_one_of(right[at_C]) else None
 
@@ -192,7 +222,7 @@ def _classic_b(best: ExactSolution, b: Written, scores: Array) -> Hint | None:
 def for_margin(
     best: ExactSolution, width: Written | None, w: Written | None
 ) -> Hint | None:
-    """Judge the margin. A `width` of None is an infinite one."""
+    """Judge the margin, which is None if infinite. `w` is the student's, if wrong."""
     general = Hint("margin", "The margin is 2/‖w‖, so check w and its length.")
     if width is None or best.margin.is_infinite:
         return None if width is None and best.margin.is_infinite else general
@@ -202,6 +232,8 @@ def for_margin(
 
     if equals(best.margin):
         return None
+    if w is not None and any(w.values) and equals(2 / sympy.sqrt(w.values @ w.values)):
+        return FOLLOWS
     if equals(best.margin / 2):
         return Hint(
             "half-margin",
@@ -212,8 +244,6 @@ def for_margin(
         return Hint(
             "margin-squared", "That is 2/‖w‖². The length of w needs a square root."
         )
-    if w is not None and any(w.values) and equals(2 / sympy.sqrt(w.values @ w.values)):
-        return Hint("follows", "This follows from your w, so the mistake is in w.")
     return Hint(general.mistake, near_miss(width, best.margin.evalf(40)) + general.text)
 
 

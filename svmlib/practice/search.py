@@ -187,8 +187,11 @@ class Search:
         if guess is self.guesses[0]:
             return r"$\lambda = 0$"
         names = r",\ ".join(map(lam, guess.margin))
-        values = tex.vector(self.y[i] * guess.before[i] for i in guess.margin)
+        values = self._on_margin(guess, guess.before)
         return f"the last allowed values, $({names}) = {values}$"
+
+    def _on_margin(self, guess: Guess, alpha: Vector) -> str:
+        return tex.vector(self.y[i] * alpha[i] for i in guess.margin)
 
     def _leaving(self, guess: Guess) -> str:
         gone = [i for i in guess.margin if i not in self.free(guess.after)]
@@ -198,14 +201,14 @@ class Search:
     def _out_of_bounds(self, guess: Guess, solved: Vector) -> str:
         bad = [i for i in guess.margin if self.box.clip(i, solved[i]) != solved[i]]
         faults = [
-            f"${lam(i)}$ is {'negative' if self.y[i] * solved[i] < 0 else 'above $C$'}"
-            for i in bad
+            f"${lam(i)} {'< 0' if self.y[i] * solved[i] < 0 else '> C'}$" for i in bad
         ]
         text = f"But {tex.series(faults)}, which is not allowed. "
         if set(bad) & set(self.free(guess.after)):
             text += (
                 f"Start from {self._last_allowed(guess)}, move in a straight line "
-                "towards the new ones, and stop at the first bound that is met. "
+                "towards the new ones, and stop at the first bound that is met: at "
+                f"${self._on_margin(guess, guess.after)}$. "
             )
         return text + self._leaving(guess)
 
@@ -226,7 +229,8 @@ class Search:
             return text + "we should add as much as we can. **No bound ever stops us.**"
         return (
             f"{text}start from {self._last_allowed(guess)}, and keep adding until a "
-            f"multiplier meets a bound. {self._leaving(guess)}"
+            f"multiplier meets a bound: at ${self._on_margin(guess, guess.after)}$. "
+            + self._leaving(guess)
         )
 
     def _wrong_side(self, text: str, alpha: Vector, worst: int) -> list[Block]:

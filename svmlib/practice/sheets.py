@@ -109,12 +109,13 @@ def substance(worked: WorkedSolution) -> Any:
 def _summary(chosen: list[tuple[PracticeProblem, WorkedSolution]]) -> list[Block]:
     rows = []
     for k, (task, worked) in enumerate(chosen, 1):
-        cells, s = ["not separable", "", ""], worked.solution
+        cells, s = ["not separable", "", "", ""], worked.solution
         if s is not None:
             b = " to ".join(
                 f"${tex.number(end)}$" for end in dict.fromkeys(s.bias_interval)
             )
             many = "" if s.multipliers_are_unique else " and others"
-            cells = [f"${tex.vector(s.w)}$", b, f"${tex.vector(s.multipliers)}${many}"]
+            lam = f"${tex.vector(s.multipliers)}${many}"
+            cells = [f"${tex.vector(s.w)}$", b, lam, f"${float(s.margin):.3f}$"]
         rows.append([str(k), str(task.seed), *cells])
-    return [Table(["problem", "seed", "$w$", "$b$", r"$\lambda$"], rows)]
+    return [Table(["problem", "seed", "$w$", "$b$", r"$\lambda$", "$M$"], rows)]

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from decimal import ROUND_DOWN, Context
 from typing import Any
 
 from svmlib.display import Table
-from svmlib.errors import TooLargeError
 from svmlib.practice.document import Formula
 
-MAX_DIGITS = 70  # of a numerator or a denominator
+MAX_DIGITS = 10  # of a numerator or a denominator that is printed in full
+CUT = r"{\ldots}"  # ends a decimal that was cut short
 LINE = 52  # characters of a long sum on one line
 TABLE = 72  # characters across a table
 
@@ -16,14 +17,19 @@ Term = tuple[Any, str]  # a rational coefficient, and what it multiplies
 
 
 def number(value: Any) -> str:
-    """A fraction on one line, such as -3/8."""
+    """A fraction on one line, such as -3/8; a long one as a decimal, cut short."""
     top, bottom = int(value.numerator), int(value.denominator)
-    if max(abs(top), bottom) >= 10**MAX_DIGITS:
-        raise TooLargeError(
-            f"The working has numbers of more than {MAX_DIGITS} digits. Round the "
-            "data, or use svmlib.solve_exact for the answer without the steps."
-        )
-    return str(top) if bottom == 1 else f"{top}/{bottom}"
+    if not is_long(value):
+        return str(top) if bottom == 1 else f"{top}/{bottom}"
+    decimal = Context(prec=6, rounding=ROUND_DOWN).divide(top, bottom)
+    digits, _, power = f"{decimal:g}".partition("e")
+    digits += CUT * (decimal.as_integer_ratio() != (top, bottom))
+    return rf"{digits} \cdot 10^{{{int(power)}}}" if power else digits
+
+
+def is_long(value: Any) -> bool:
+    """Whether a fraction has too many digits to be read."""
+    return max(abs(int(value.numerator)), int(value.denominator)) >= 10**MAX_DIGITS
 
 
 def stacked(value: Any) -> str:
@@ -33,9 +39,8 @@ def stacked(value: Any) -> str:
 
 def vector(values: Iterable[Any]) -> str:
     """Coordinates in brackets; a single one needs none."""
-    texts = [
-        f"{{{number(v)}}}" if v < 0 else number(v) for v in values
-    ]  # a tight minus
+    # The braces keep a minus sign close to its number.
+    texts = [f"{{{number(v)}}}" if v < 0 else number(v) for v in values]
     return texts[0] if len(texts) == 1 else "(" + r",\ ".join(texts) + ")"
 
 

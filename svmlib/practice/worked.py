@@ -3,13 +3,18 @@
 from pathlib import Path
 
 from svmlib.errors import TooLargeError
-from svmlib.practice import conclusion, document, posing
+from svmlib.practice import conclusion, document, posing, tex
 from svmlib.practice.document import Block, Heading
 from svmlib.practice.search import Search
 from svmlib.problem import Problem, require_problem
 from svmlib.solvers.rational import ExactSolution, RationalDual
 
 MAX_POINTS, MAX_FEATURES = 12, 10
+CUT_SHORT = (
+    f"The working is exact, but a fraction of more than {tex.MAX_DIGITS} digits is "
+    "printed as the start of its decimal. If you typed 1/3, which Python rounds, "
+    "type Fraction(1, 3) instead."
+)
 
 
 class WorkedSolution:
@@ -48,6 +53,8 @@ class WorkedSolution:
         self.blocks = posing.statement(problem)
         for k, (title, blocks) in enumerate(steps, 1):
             self.blocks += [Heading(2, f"Step {k}. {title}"), *blocks]
+        if tex.CUT in self.to_markdown():
+            self.blocks.insert(2, CUT_SHORT)
 
     def to_markdown(self) -> str:
         """The text as Markdown. `save` adds the figure."""

@@ -1,5 +1,6 @@
 """Numbers as a student writes them: exact fractions, or decimals that were rounded."""
 
+import re
 from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
@@ -7,6 +8,7 @@ from numbers import Rational
 from typing import Any
 
 import numpy as np
+import sympy
 
 from svmlib import inputs
 from svmlib.errors import InputError
@@ -14,6 +16,7 @@ from svmlib.inputs import Array
 
 NOISE = Fraction(1, 10**7)  # A decimal may always be off by this share of the answer,
 COARSEST = Fraction(1, 10)  # and never by more than this share.
+TERM = re.compile(r"([+-]?)(\d*)\*?(?:(?:√|sqrt)(\d{1,30}))?")  # such as -4√5
 
 
 @dataclass(frozen=True)
@@ -36,43 +39,62 @@ class Written:
         return bool(all(low <= truth) and all(truth <= high))
 
     def times(self, factor: Any) -> "Written":
-        """The same numbers multiplied by a factor, or each by its own."""
+        """The same numbers multiplied by a factor."""
         return Written(self.values * factor, self.errors * abs(factor))
+
+    def split(self) -> list["Written"]:
+        """Each entry by itself."""
+        return list(map(Written, self.values[:, None], self.errors[:, None]))
 
 
 def read(answer: Any, name: str) -> Written:
     """A number or a vector, of integers, fractions, decimals or text such as "3/8"."""
-    entries = [_entry(value, name) for value in flat(answer)]
+    entries = [_entry(value, name) for value in _flat(answer)]
     values, errors = np.array(entries, dtype=object).reshape(-1, 2).T
     return Written(values, errors)
 
 
-def flat(answer: Any) -> Array:
-    """The entries of a number, list, array or sympy matrix, each of its own type."""
+def _flat(answer: Any) -> Array:
+    """The entries of a number, list, array, sympy matrix or text like "(1/2, 1)"."""
     if isinstance(answer, np.ndarray):
         return answer.ravel()
+    if isinstance(answer, str):  # A bare "0,5" stays whole: it may be a decimal comma.
+        inside = re.fullmatch(r"[(\[{](.*)[)\]}]", answer.strip())
+        answer = inside[1].split(",") if inside else answer.split(", ")
     return np.array(answer, dtype=object).ravel()
 
 
 def _entry(value: Any, name: str) -> tuple[Fraction, Fraction]:
-    if isinstance(value, Rational):
-        return inputs.as_fraction(value), Fraction(0)
-    text = str(value).replace("−", "-").replace(" ", "")
     try:
-        if getattr(value, "is_number", False):  # from sympy, such as 4/sqrt(5)
-            text = str(float(value) if value.is_Float else value.evalf(30))
-        if isinstance(value, str) and ("/" in text or text.lstrip("+-").isdigit()):
-            return Fraction(text), Fraction(0)
-        decimal = Decimal(text)
+        number = _from_text(value) if isinstance(value, str) else value
+        if isinstance(number, Rational):
+            return inputs.as_fraction(number), Fraction(0)
+        if getattr(number, "is_number", False):  # from sympy, such as 4/sqrt(5)
+            number = float(number) if number.is_Float else number.evalf(30)
+        decimal = Decimal(str(number))
         if not decimal.is_finite() or abs(decimal.adjusted()) > 400:
             raise ValueError
-    except (InvalidOperation, TypeError, ValueError, ZeroDivisionError):
+    except (InvalidOperation, TypeError, ValueError):
         raise InputError(
             f"{name} holds {value!r}. Write a finite number, such as 2, 0.375, "
-            '"3/8", Fraction(3, 8) or sympy.sqrt(2).'
+            '"3/8" or "4/sqrt(5)".'
         ) from None
     # 2.8 may be rounded from 2.83. But 0.5 and 2.0 are taken to mean 0.50 and 2.00.
     place = int(decimal.as_tuple().exponent)
     if len(decimal.normalize().as_tuple().digits) < 2 or decimal == int(decimal):
         place = min(place, -2)
     return Fraction(decimal), Fraction(10) ** place / 2
+
+
+def _from_text(text: str) -> Any:
+    """A sympy number for whole numbers, roots and their quotients; else a decimal."""
+    text = re.sub(r"(?<=√|t)\((\d+)\)", r"\1", text.replace("−", "-").strip())
+    terms = [TERM.fullmatch(part.strip()) for part in text.split("/", 1)]
+    values = [
+        int(term[1] + (term[2] or "1")) * sympy.sqrt(int(term[3] or 1))
+        for term in terms
+        if term and (term[2] or term[3])
+    ]
+    if len(values) < len(terms):
+        return Decimal(text)
+    return values[0] / values[1] if len(values) == 2 else values[0]

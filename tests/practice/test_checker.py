@@ -21,6 +21,8 @@ TOUCHING = Problem([[0, 0], [0, -1], [-2, 0]], [-1, -1, 1])
 OBTUSE = Problem([[3, 3], [4, 3], [1, 1]], [1, 1, -1])
 XOR = Problem([[1, 1], [-1, -1], [-1, 1], [1, -1]], [1, 1, -1, -1])
 SQUARED = Problem(XOR.X, XOR.y, kernel=Polynomial(2))
+TRIANGLE = Problem([[1, 1], [0, 0], [2, 0]], [1, -1, -1], C=1)
+LINE = Problem([1, 2, 5, 7], ["no", "no", "yes", "yes"])
 TINY = Problem([0, 1000], [-1, 1])
 
 
@@ -45,6 +47,14 @@ TINY = Problem([0, 1000], [-1, 1])
         (XOR.with_C(0), {"b": 99, "support": [], "multipliers": [0] * 4}),
         (SQUARED, {"multipliers": [0.125] * 4, "b": 0, "margin": 2.83}),
         (TINY, {"multipliers": [2e-6, 2e-6]}),
+        (HARD, {"w": "(1/2, 1)", "b": "8/-2", "margin": "4/sqrt(5)"}),
+        (HARD, {"w": "[0.5, 1]", "support": "1, 2, 3", "margin": "4√5 / 5"}),
+        (HARD, {"support": [(4, 3), (2, 2), (4, 1)], "margin": "4*sqrt(5)/5"}),
+        (HARD, {"b": (-4, -4)}),
+        (INTERVAL, {"b": (-1, "3/10")}),
+        (INTERVAL, {"b": "[0.3, -1]"}),
+        (TRIANGLE, {"support": [1, 2, 0], "multipliers": [0.5, 0.5, 1]}),
+        (TRIANGLE, {"support": [1, 2, 0], "multipliers": [1, 0.5, 0.5]}),
     ],
 )
 def test_every_valid_answer_is_accepted(problem, answer):
@@ -90,7 +100,16 @@ def test_a_float_solution_is_accepted():
         (HARD, {"multipliers": {1: 0.5, 2: 0.75, 3: 1.25}}, "slackness", "lost ½"),
         (HARD, {"support": [2, 3]}, "missing-support-vector", "point 1"),
         (HARD, {"support": [1, 2]}, "balance", "each class"),
-        (HARD, {"support": [0, 1, 2, 3]}, "slackness", "must go"),
+        (HARD, {"support": [0, 1, 2, 3]}, "slackness", "point 0"),
+        (HARD, {"support": [2, 3, 4]}, "negative-multiplier", "numbered from 0"),
+        (HARD, {"multipliers": [0, 0.3, 0.4, 0.6, 0, 0]}, "balance", "more digits"),
+        (HARD, {"w": [-0.5, -1], "b": 4}, "sign", "wrong way"),
+        (HARD, {"b": (-4, -3)}, "feasibility", "point 1"),
+        (LINE, {"w": -0.67}, "sign", "'yes'"),
+        (LINE, {"w": 0.66}, "feasibility", "= 0.99"),
+        (LINE, {"w": 0.7}, "slackness", "more digits"),
+        (LINE, {"w": 0.67, "margin": 2.99}, "margin", "Close"),
+        (INTERVAL, {"b": (-1, 0)}, "interval", "so are others"),
         (OBTUSE, {"multipliers": ["3/2", -1, "1/2"]}, "negative-multiplier", "point 1"),
         (OBTUSE, {"support": [0, 1, 2]}, "negative-multiplier", "point 1"),
         (TOUCHING, {"support": [0, 1, 2]}, "on-margin-only", "Point 1"),
@@ -125,8 +144,16 @@ def test_scikit_learns_dual_coef_is_recognised():
         assert marking.mistakes == {"multipliers": "signed-multipliers"}
 
 
-def test_a_margin_that_follows_from_a_wrong_w():
-    assert check_answer(HARD, w=[0, 1], margin=2).mistakes["margin"] == "follows"
+@pytest.mark.parametrize(
+    ("answer", "part"),
+    [
+        ({"w": [0, 1], "margin": 2}, "margin"),
+        ({"w": [1, 2], "margin": 0.894}, "margin"),  # also 1/‖w‖ for the right w
+        ({"w": [0, 1], "b": -2}, "b"),
+    ],
+)
+def test_what_follows_from_a_wrong_w_is_no_second_mistake(answer, part):
+    assert check_answer(HARD, **answer).mistakes[part] == "follows"
 
 
 def test_hints_do_not_give_the_answer_away():
@@ -146,7 +173,12 @@ def test_hints_do_not_give_the_answer_away():
         (HARD, {"b": math.nan}, "finite number"),
         (HARD, {"b": sympy.Symbol("b")}, "finite number"),
         (HARD, {"support": [6]}, "numbered 0 to 5"),
-        (HARD, {"support": [[2, 2], [4, 1]]}, "not their coordinates"),
+        (HARD, {"support": [[1, 2], [3, 0]]}, "0 points are there"),
+        (HARD, {"support": [1, 1]}, "twice"),
+        (HARD, {"b": [1, 2, 3]}, "1 or 2 numbers"),
+        (HARD, {"b": "1 1/2"}, "finite number"),
+        (HARD, {"b": "-"}, "finite number"),
+        (SOFT, {"b": "-4,2"}, "finite number"),
         (HARD, {"multipliers": [1, 1]}, "2 entries for 6 points"),
         (HARD, {"separable": "no"}, "True or False"),
         (SQUARED, {"w": [0, 0]}, "no w"),

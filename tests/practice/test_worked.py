@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from svmlib import InputError, Problem, TooLargeError, check_kkt, datasets
 from svmlib.kernels import RBF, Polynomial
-from svmlib.practice import worked_solution
+from svmlib.practice import tex, worked_solution
 from svmlib.practice.document import Formula
 
 HARD = datasets.running_example().problem()
@@ -56,17 +56,17 @@ def formulas(worked):
         (Problem([[0, 0], [0, -1], [-2, 0]], [0, 0, 1]), ["point 1 could be removed"]),
         (
             Problem([0, 1, 4, 7], [0, 0, 1, 1], 0.01),
-            ["above $C$", r"-1 \le b \le 3/10"],
+            ["> C$", r"-1 \le b \le 3/10"],
         ),
         (
             Problem(*XOR),
             ["contradict", r"\tfrac{1}{2}x_{0} + \tfrac{1}{2}x_{1} = (0,\ 0)"],
         ),
-        (Problem(*XOR, C=1), ["margin is infinite"]),
+        (Problem(*XOR, C=1), ["margin is infinite", "no boundary to draw"]),
         (Problem(*XOR, C=0), ["every $b$ is optimal"]),
         (
             Problem(*XOR, kernel=Polynomial(2)),
-            [r"(x^\top u + 1)^{2}", "&= u_{0} u_{1}"],
+            [r"(x^\top z + 1)^{2}", r"\phi(z)", "&= z_{0} z_{1}"],
         ),
         (Problem([0, 1], [0, 1], 1, weights=[1, 2]), ["| its $C$ | $1$ | $2$ |"]),
     ],
@@ -121,6 +121,25 @@ def test_the_figure_is_drawn_when_w_is_zero_or_there_is_no_solution():
         assert worked_solution(problem).blocks[-1].png().startswith(b"\x89PNG")
 
 
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [
+        (Fraction(-3, 8), "-3/8"),
+        (Fraction(10**20 - 1, 10**20), r"0.999999{\ldots}"),
+        (Fraction(-(10**30), 3), r"-3.33333{\ldots} \cdot 10^{29}"),
+        (Fraction(1, 10**15), r"1 \cdot 10^{-15}"),
+    ],
+)
+def test_a_long_fraction_is_cut_short(value, text):
+    assert tex.number(value) == text
+
+
+def test_data_with_many_digits_get_a_readable_solution():
+    text = worked_solution(datasets.gaussians(8, 5, 0).problem()).to_markdown()
+    assert "start of its decimal" in text and not re.search(r"\d{13}", text)
+    assert "start of its decimal" not in worked_solution(HARD).to_markdown()
+
+
 def test_labels_stay_text():
     worked = worked_solution(Problem([0, 1], LABELS))
     assert f"`` {LABELS[0]} ``" in worked.to_markdown()
@@ -161,8 +180,6 @@ def test_the_latex_compiles_and_fits_the_page(tmp_path):
 def test_refusals(tmp_path):
     with pytest.raises(TooLargeError, match="at most 12 points"):
         worked_solution(Problem(range(14), [0, 1] * 7, 1))
-    with pytest.raises(TooLargeError, match="Round the data"):
-        worked_solution(datasets.gaussians(8, 5, 0).problem())
     with pytest.raises(InputError, match="polynomial"):
         worked_solution(Problem(*XOR, kernel=RBF(1)))
     with pytest.raises(InputError, match=r"\.md .* \.tex"):
