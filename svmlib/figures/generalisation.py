@@ -47,7 +47,11 @@ def draw_left_out(ax: Axes, without: Solution, X: Array, y: Array, point: int) -
     frame(ax, X)
     draw_line(ax, without.w, without.b, label="boundary learnt without it")
     draw_points(ax, X, y)
-    look = {"edgecolors": style.PURPLE, "linewidths": 2.2, "marker": "h"}
+    look: dict[str, Any] = {
+        "edgecolors": style.PURPLE,
+        "linewidths": 2.2,
+        "marker": "h",
+    }
     ring_points(ax, X[point], s=380, label="left out", **look)
 
 
@@ -57,9 +61,9 @@ def draw_means(ax: Axes, sizes: Sequence[int], trials: Mapping[str, Array]) -> N
     A value of `trials` has one row per size and one column per repetition.
     """
     for (name, table), marker in zip(trials.items(), "osD^", strict=False):
+        means = table.mean(axis=1)
         bars = 2 * table.std(axis=1, ddof=1) / np.sqrt(table.shape[1])
-        look = {"marker": marker, "markersize": 4.5, "capsize": 3}
-        ax.errorbar(sizes, table.mean(axis=1), bars, label=name, **look)
+        ax.errorbar(sizes, means, bars, marker=marker, ms=4.5, capsize=3, label=name)
     ax.set_xscale("log")
     ax.set_xticks(sizes, map(str, sizes))
     ax.minorticks_off()

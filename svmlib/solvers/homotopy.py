@@ -20,7 +20,7 @@ from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from flint import fmpq, fmpq_mat
@@ -32,6 +32,13 @@ from svmlib.solvers.rational import to_flint
 from svmlib.tolerances import EPS
 
 MAX_STEPS_PER_POINT = 30  # real data take 1 to 3; contrived data, exponentially many
+
+
+def to_floats(values: Any) -> Array:
+    """The floats nearest to some rationals, in an array of the same shape."""
+    exact = np.array(values, dtype=object)
+    floats = [int(value.numerator) / int(value.denominator) for value in exact.flat]
+    return np.reshape(floats, exact.shape)
 
 
 @dataclass(frozen=True)
@@ -68,7 +75,7 @@ class Homotopy:
         X = np.vectorize(to_flint)(problem.exact.X)
         self.origin = X[0]  # so that the floats of _shortlist lose no digits to it
         self.X, self.y = X - self.origin, problem.y.astype(int)
-        self.rounded = self.X.astype(float)
+        self.rounded = to_floats(self.X)
         self.Z = self.X * self.y.astype(object)[:, None]
         self.nudge = np.array([pow(48_271, i, 1_000_003) for i in range(problem.n)])
         self.at_C = np.zeros(problem.n, bool)
@@ -155,7 +162,7 @@ class Homotopy:
             w = piece.w * fmpq_mat([[0, 0], [now.delay, 1], [1, 0]])
             first = self._shortlist(self.tied, w, self.nudge, np.inf)
             events += self._arrivals(piece, first)
-        deadline = float(min(events).t) if events else np.inf
+        deadline = float(to_floats(min(events).t)) if events else np.inf
         first = self._shortlist(~self.tied, piece.w, 1, deadline)
         return min([*events, *self._arrivals(piece, first)], default=None)
 
@@ -178,7 +185,7 @@ class Homotopy:
         rounding error, bracket each point's arrival and rule out nearly all.
         """
         X, anchor, goal = self.rounded, self.free[0], self.y * margin
-        w = np.array([row[:2] for row in exact_w.tolist()], float)
+        w = to_floats([row[:2] for row in exact_w.tolist()])
         scores, sizes = X @ w, np.abs(X) @ np.abs(w)
         distance = scores - scores[anchor] + np.outer(goal[anchor] - goal, [1, 0])
         error = (sizes + sizes[anchor] + np.abs(distance)) * (len(w) + 4) * EPS

@@ -22,7 +22,7 @@ from svmlib.inputs import Array
 from svmlib.problem import Problem
 from svmlib.solution import Solution
 from svmlib.solvers.closed_form import ClosedForm, closed_form
-from svmlib.solvers.homotopy import Homotopy, Piece
+from svmlib.solvers.homotopy import Homotopy, Piece, to_floats
 from svmlib.tolerances import RANK
 
 MAX_ROWS = 5_000
@@ -44,9 +44,9 @@ class Corner:
     def at_start_of(cls, piece: Piece) -> "Corner":
         """Where the piece begins, rounded to floats."""
         here = fmpq_mat([[1], [piece.start], [0]])
-        w = np.array((piece.w * here).entries(), float)
-        values = np.array((fmpq_mat(piece.multipliers) * here).entries(), float)
-        return cls(float(piece.start), w, piece.at_C, piece.free, values)
+        w = to_floats((piece.w * here).entries())
+        values = to_floats((fmpq_mat(piece.multipliers) * here).entries())
+        return cls(float(to_floats(piece.start)), w, piece.at_C, piece.free, values)
 
     @property
     def multipliers(self) -> Array:
@@ -139,7 +139,8 @@ def regularization_path(
     """
     problem = Problem(X, y, feature_names=feature_names)
     _check_size(problem)
-    corners, heading = [], None
+    corners: list[Corner] = []
+    heading: list[Any] = []
     pieces = Homotopy(problem).pieces()
     try:
         for piece in tqdm(pieces, unit=" pieces") if progress else pieces:
@@ -153,7 +154,7 @@ def regularization_path(
             "The path leaves the range of floating point: some points differ by almost "
             "nothing. Round the data, or change the units."
         ) from None
-    last_slope = _without_dust(piece.multiplier_lines()[:, 1].astype(float), 1)
+    last_slope = _without_dust(to_floats(piece.multiplier_lines()[:, 1]), 1)
     breakpoints = _visible_bends(corners, problem)
     return RegularizationPath(problem, breakpoints, tuple(corners), last_slope)
 
