@@ -156,6 +156,11 @@ def test_false_identities_raise_and_display_nothing(lhs, rhs, facts, shown):
     assert not shown
 
 
+def test_substitution_leaves_the_index_of_a_sum_alone():
+    formula = total(Row(X, i), i, n) + Row(X, i)
+    assert holds(formula.subs(i, 0), X.T * one + Row(X, 0))
+
+
 def test_every_link_of_a_chain_is_checked():
     with pytest.raises(ProofError, match="Cannot prove that 2 t = 3 t"):
         prove(t + t, 2 * t, 3 * t, 2 * t)
@@ -252,6 +257,13 @@ def test_unproved_signs_raise(sides, assumed):
         (lambda: prove(y.T * y, 3, given={n: 3}), "size cannot be given"),
         (lambda: prove(total(lam[i], i, d), one.T * lam), "must run over n"),
         (lambda: prove(sp.Sum(lam[i], (i, 1, n)), one.T * lam), "with total"),
+        (lambda: prove(sp.exp(A + B), sp.exp(A) * sp.exp(B)), "matrix where a number"),
+        (lambda: prove(sp.sign(w), sp.sign(w[0])), "matrix where a number"),
+        (lambda: prove(Norm(sp.I * w) ** 2, -(Norm(w) ** 2)), "not real"),
+        (lambda: prove(total(total(w, j, i), i, n), n * i * w), "a sum's index"),
+        (lambda: prove(total(w, i, n - 5), (n - 5) * w), "size of 0 or more"),
+        (lambda: prove(1, 2, given={1: 2}), "number 1 cannot be given"),
+        (lambda: write_out(total(Row(X, i), i, n), VALUES | {i: 2}), "needs an index"),
         (lambda: scalar(w), "1×1"),
         (lambda: show_problem("min", t, [t]), "minimise"),
         (lambda: evaluate(DUAL, VALUES), "no value for lambda"),

@@ -4,7 +4,7 @@
     Z, lam = sp.MatrixSymbol("Z", n, d), vector("lambda", n)
     prove_nonnegative(lam.T * Z * Z.T * lam, Norm(Z.T * lam) ** 2)
 
-Matrices are real. A claim that cannot be proved raises `ProofError`.
+Symbols and matrices are real. A claim that cannot be proved raises `ProofError`.
 """
 
 from svmlib.symbolic.objects import (

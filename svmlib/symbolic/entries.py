@@ -19,7 +19,15 @@ from sympy.logic.boolalg import BooleanFunction
 from sympy.matrices.expressions.matexpr import MatrixElement
 
 from svmlib.errors import InputError
-from svmlib.symbolic.objects import Labels, MatrixSum, Norm, Row, Symmetric, shape
+from svmlib.symbolic.objects import (
+    Labels,
+    MatrixSum,
+    Norm,
+    Row,
+    Symmetric,
+    shape,
+    sizes_of,
+)
 
 ZERO = sp.S.Zero
 POINTWISE = (sp.Pow, Application, Relational, BooleanFunction, ExprCondPair)
@@ -134,6 +142,8 @@ class Entries:
             opened = ZERO if value == 0 else self._open(value, i, j, {})
             self.given[expr] = value
             return opened
+        if expr.is_Matrix and sp.Tuple(*sizes_of(expr)).has(*bound):
+            raise InputError(f"The size of {expr} depends on a sum's index.")
         if expr.is_Matrix:
             return self._matrix(expr, i, j, bound)
         return self._scalar(expr, bound)
@@ -180,6 +190,8 @@ class Entries:
                 return sp.Mul(*numbers) * chain(matrices, i)
             case MatrixSum():
                 term, index, size = expr.args
+                if not (index.is_Symbol and size.is_nonnegative):
+                    raise InputError(f"{expr} needs an index, and a size of 0 or more.")
                 return self._sum(
                     size, lambda k: self._open(term, i, j, {**bound, index: k})
                 )
@@ -240,6 +252,8 @@ class Entries:
                 return sp.sqrt(self.standard(sp.Trace(square), bound=bound))
             case sp.Sum():
                 return self._sigma(expr, bound)
+            case _ if any(shape(part) != (1, 1) for part in expr.args):
+                raise InputError(f"{expr} has a matrix where a number should be.")
             case sp.Add() | sp.Mul():
                 return expr.func(*map(at, expr.args))
             case sp.Pow() if expr.exp.is_Integer and expr.exp > 0:

@@ -60,6 +60,9 @@ class MatrixSum(sp.MatrixExpr):
     def _entry(self, i: sp.Expr, j: sp.Expr, **hints: Any) -> sp.Expr:
         return MatrixElement(self, i, j)
 
+    def _eval_subs(self, old: sp.Basic, new: sp.Basic) -> "MatrixSum | None":
+        return self if old == self.args[1] else None  # the index is the sum's own
+
 
 @dataclass(frozen=True)
 class Relation:
@@ -93,6 +96,11 @@ def shape(expr: sp.Basic) -> tuple[sp.Expr, sp.Expr]:
     """Return the rows and columns of a formula. A scalar has one of each."""
     rows, columns = expr.shape if expr.is_Matrix else (1, 1)
     return sp.S(rows), sp.S(columns)
+
+
+def sizes_of(matrix: sp.Basic) -> tuple[sp.Expr, ...]:
+    """Return a matrix's rows and columns, and its number of terms if it is a sum."""
+    return shape(matrix) + (matrix.args[2:] if isinstance(matrix, MatrixSum) else ())
 
 
 def scalar(expr: Any) -> sp.Expr:

@@ -18,6 +18,7 @@ from svmlib.symbolic.objects import (
     eq,
     ge,
     shape,
+    sizes_of,
 )
 from svmlib.symbolic.printing import latex, text
 from svmlib.symbolic.showing import Piece, joined, laid_out, pieces, publish, words
@@ -36,6 +37,8 @@ def exact(value: Any) -> sp.Basic:
         raise InputError(f"{value} is not a scalar or a matrix formula.")
     if expr.has(sp.Float, sp.nan, sp.zoo, sp.oo, -sp.oo):
         raise InputError(f"{expr} is not exact and finite. For 0.5 write sp.S.Half.")
+    if any(atom.is_real is False for atom in expr.atoms(sp.AtomicExpr)):
+        raise InputError(f"{expr} is not real.")
     return expr
 
 
@@ -43,6 +46,8 @@ def checked_given(given: Given, formulas: Sequence[sp.Basic]) -> dict[Any, Any]:
     """Return the assumptions as formulas, once sure that their symbols make sense."""
     facts = {exact(key): exact(value) for key, value in (given or {}).items()}
     for key, value in facts.items():
+        if key.is_number:
+            raise InputError(f"The number {key} cannot be given a value.")
         if value != 0 and shape(key) != shape(value):
             raise InputError(f"{key} is {shape(key)}, but {value} is {shape(value)}.")
     everything = sp.Tuple(*formulas, *facts, *facts.values())
@@ -59,9 +64,7 @@ def sizes_in(formulas: sp.Basic) -> set[sp.Expr]:
     found: set[sp.Expr] = set()
     for part in sp.preorder_traversal(formulas):
         if isinstance(part, sp.MatrixExpr):
-            found.update(shape(part))
-        if isinstance(part, MatrixSum):
-            found.add(part.args[2])
+            found.update(sizes_of(part))
         if isinstance(part, sp.Sum):
             found.update(last - first + 1 for _, first, last in part.limits)
     return found - {sp.S.One}
