@@ -141,6 +141,7 @@ def build(page: Page, site: Path, target: Path) -> None:
 
 
 if __name__ == "__main__":
+    print("Typesetting and printing the course takes a minute or two.", flush=True)
     try:
         with open_chromium() as chromium:
             build(chromium.new_page(), SITE, PDF)

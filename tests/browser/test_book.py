@@ -177,7 +177,7 @@ def test_the_pdf_holds_every_line_of_code_and_no_raw_latex(site, sheets):
     assert r"\(\lambda" not in text
 
 
-@pytest.mark.parametrize(("terms", "fits"), [(24, True), (60, False)])
+@pytest.mark.parametrize(("terms", "fits"), [(32, True), (60, False)])
 def test_a_wide_formula_is_shrunk_or_refused(page, site, terms, fits):
     formula = rf'<div class="math">\[{" + ".join(["x"] * terms)}\]</div>'
     path = site / "notebooks/wide.htm"
