@@ -112,7 +112,7 @@ def certify(
     below = multipliers < problem.bounds
     if proof.gap > TIE and not problem.is_hard and (w is not None or below.all()):
         short = (1 - proof.margins + 2 * proof.noise)[below].max(initial=0)
-        stretch = 1 + min(short, COARSEST)
+        stretch = 1 + min(float(short), COARSEST)
         lam = multipliers * (stretch if below.all() else 1)
         stretched = examine(gram, stretch * normal, stretch * b, lam)
         if stretched.feasible and stretched.gap < proof.gap / 2:

@@ -11,7 +11,7 @@ from svmlib.errors import InputError
 from svmlib.gram import KernelGram, gram_of
 from svmlib.problem import Problem
 from svmlib.solution import describe_gap
-from svmlib.tolerances import GAP, KKT
+from svmlib.tolerances import GAP, KKT, TIE
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -77,7 +77,14 @@ def compare(primal: Any, dual: Any) -> Comparison:
     normal, other = (
         s._w if linear else problem.y * s.multipliers for s in (first, second)
     )
-    proof = examine(gram, normal, first.b, second.multipliers)
+    # A huge C magnifies a margin of 1 - 1e-16; the slightest stretch takes that away.
+    proof = min(
+        (
+            examine(gram, s * normal, s * first.b, second.multipliers)
+            for s in (1, 1 + TIE)
+        ),
+        key=lambda proof: proof.gap,
+    )
     margins = problem.y * second.decision_function(problem.X)
     allowed = KKT * (1 + np.abs(margins)) + 8 * proof.noise
     apart = np.abs(margins - proof.margins) > allowed

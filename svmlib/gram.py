@@ -12,7 +12,7 @@ from scipy.linalg import lapack, qr
 
 from svmlib.inputs import Array
 from svmlib.problem import Problem
-from svmlib.tolerances import CACHE_BYTES, RANK, ROUNDING
+from svmlib.tolerances import CACHE_BYTES, MAX_MATRIX_ROWS, RANK, ROUNDING
 
 
 class LinearGram:
@@ -35,15 +35,15 @@ class LinearGram:
 
     def row(self, i: int) -> Array:
         """Row i of K."""
-        return self.points @ self.points[i]
+        return self.features @ self.features[i]
 
     def scores(self, signed: Array) -> Array:
         """K @ signed."""
-        return self.points @ (signed @ self.points)
+        return self.features @ (signed @ self.features)
 
     def square(self, signed: Array) -> float:
         """signed @ K @ signed, which is ‖w‖²."""
-        w = signed @ self.points
+        w = signed @ self.features
         return float(w @ w)
 
     def noise(self, w: Array) -> Array:
@@ -115,16 +115,21 @@ class KernelGram:
         return self.kernel(self.problem.X[rows], self.problem.X[rows])
 
     def scores(self, signed: Array) -> Array:
-        """K @ signed."""
+        """K @ signed; as a change to the last full product, if few entries differ."""
         if self.matrix is not None:
             return self.matrix @ signed
-        if self._last is None or not np.array_equal(self._last[0], signed):
-            X, cached = self.problem.X, sorted(self._slots, key=self._slots.__getitem__)
-            rest = np.setdiff1d(np.flatnonzero(signed), cached)
-            scores = signed[cached] @ self._cache[: len(cached)]
-            scores += self.kernel.combine(X, X[rest], signed[rest])
-            self._last = signed.copy(), scores
-        return self._last[1]
+        if self._last is not None:
+            change, scores = signed - self._last[0], self._last[1]
+            moved = np.flatnonzero(change)
+            few = 10 * len(moved) <= np.count_nonzero(signed)
+            if few and np.abs(change).sum() <= np.abs(signed).sum():
+                return sum((change[i] * self.row(i) for i in moved), scores)
+        X, cached = self.problem.X, sorted(self._slots, key=self._slots.__getitem__)
+        rest = np.setdiff1d(np.flatnonzero(signed), cached)
+        scores = signed[cached] @ self._cache[: len(cached)]
+        scores += self.kernel.combine(X, X[rest], signed[rest])
+        self._last = signed.copy(), scores
+        return scores
 
     def square(self, signed: Array) -> float:
         """signed @ K @ signed, which is ‖w‖²."""
@@ -134,6 +139,28 @@ class KernelGram:
         """How far rounding may move each score."""
         lengths = np.sqrt(self.diagonal)
         return ROUNDING * lengths * (np.abs(signed) @ lengths)
+
+    @cached_property
+    def is_flat(self) -> bool:
+        """Whether a sample of the points shows K to be of low rank."""
+        rows = np.arange(0, self.problem.n, 1 + self.problem.n // 1200)
+        root, _ = square_root(self.block(rows), self.diagonal.max())
+        return 2 * root.shape[1] < len(rows)
+
+    @cached_property
+    def narrow_root(self) -> Array | None:
+        """A narrow table F with K = FFᵀ, if there is one: pivoted Cholesky, from only
+        as many rows of K as F has columns.
+        """
+        n, left = self.problem.n, self.diagonal.copy()
+        columns = np.zeros((min(n // 2, MAX_MATRIX_ROWS**2 // n), n))
+        for k in range(len(columns)):
+            i = int(left.argmax())
+            if left[i] <= RANK * self.diagonal.max():
+                return columns[: max(k, 1)].T
+            columns[k] = (self.row(i) - columns[:k, i] @ columns[:k]) / np.sqrt(left[i])
+            left -= columns[k] ** 2
+        return None
 
     @cached_property
     def features(self) -> Array:

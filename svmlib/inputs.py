@@ -39,10 +39,11 @@ def as_array(values: Any, name: str) -> Array:
             f"but row 0 has {lengths[0]}."
         ) from None
     # numpy makes text of a whole list if one entry is text, which would hide the
-    # culprit; and floats of a mixed list, which would round its long integers.
-    rounded = isinstance(values, list | tuple) and array.dtype.kind == "f"
-    if array.dtype.kind in "US" or (rounded and (np.abs(array) >= 2**53).any()):
-        return np.asarray(values, dtype=object)
+    # culprit; and floats of a mixed table, which would round its long integers.
+    rounded = not isinstance(values, np.ndarray) and array.dtype.kind == "f"
+    if array.dtype.kind in "UST" or (rounded and (np.abs(array) >= 2**53).any()):
+        is_frame = hasattr(values, "columns")
+        return np.asarray(values.astype(object) if is_frame else values, dtype=object)
     return array
 
 
@@ -65,7 +66,8 @@ def as_floats(values: Any, name: str) -> Array:
 
 
 def _float(value: Any) -> float:
-    if isinstance(value, str | bytes | complex | np.complexfloating | np.datetime64):
+    times = np.datetime64 | np.timedelta64
+    if isinstance(value, str | bytes | complex | np.complexfloating | times):
         return math.nan
     try:
         return float(value)
@@ -92,7 +94,7 @@ def as_vector(values: Any, name: str, length: int, of: str) -> Array:
 
 def as_number(value: Any, name: str) -> float:
     """One real number, which may be infinite."""
-    number = _float(value) if np.ndim(value) == 0 else math.nan
+    number = math.nan if getattr(value, "ndim", 0) else _float(value)
     if math.isnan(number):
         raise InputError(f"{name} must be a real number, not {value!r}.")
     return number

@@ -21,6 +21,7 @@ from svmlib.inputs import (
     as_floats,
     as_fraction,
     as_number,
+    check_magnitude,
 )
 from svmlib.tolerances import (
     BLOCK_VALUES,
@@ -112,7 +113,9 @@ class RBF(Kernel):
         _check_gamma(self.gamma)
 
     def __call__(self, A: Any, B: Any) -> Array:
-        return self.against(np.asarray(B, float))(np.asarray(A, float))
+        A, B = np.asarray(A, float), np.asarray(B, float)
+        table = self.against(np.atleast_2d(B))(np.atleast_2d(A))
+        return table.reshape(A.shape[:-1] + B.shape[:-1])[()]
 
     def against(self, B: Array) -> Callable[[Array], Array]:
         gamma, centre = float(self.gamma), B.mean(axis=0)
@@ -190,6 +193,7 @@ def as_kernel(kernel: Any, X: Array) -> Kernel | None:
 
 def checked_matrix(K: Array) -> Array:
     """K made exactly symmetric, if it is a kernel matrix but for rounding."""
+    check_magnitude(math.sqrt(np.abs(K).max()), "The longest point in feature space")
     allowed = INDEFINITE * np.linalg.norm(K)
     i, j = np.unravel_index(np.abs(K - K.T).argmax(), K.shape)
     if abs(K[i, j] - K[j, i]) > allowed:
@@ -213,3 +217,4 @@ def checked_matrix(K: Array) -> Array:
 def _check_gamma(gamma: Any) -> None:
     if not 0 < as_number(gamma, "gamma") < math.inf:
         raise InputError(f"gamma must be positive and finite, not {gamma}.")
+    check_magnitude(math.sqrt(gamma), "The square root of gamma")

@@ -1,5 +1,6 @@
 """Judge anyone's candidate: the KKT conditions, and primal against dual."""
 
+import statistics
 from dataclasses import dataclass
 from typing import Any
 
@@ -168,14 +169,18 @@ class _Candidate:
     def _allow(self, gram: Gram, normal: Array, square: float, b: float) -> None:
         self.off = self.tolerance + 4 * (gram.noise(normal) + ROUNDING * abs(b))
         unit = max(square, 1 / (gram.diagonal.max() or 1))  # λ has the units of ‖w‖²
-        self.small = self.tolerance * min(np.abs(self.lam).max(), unit)
+        # A far outlier pulls hard on w with a tiny λ.
+        lengths = np.sqrt(gram.diagonal)
+        usual = statistics.median_low(lengths[lengths > 0].tolist() or [1])
+        leverage = np.maximum(1, lengths / usual)
+        self.small = self.tolerance * min(np.abs(self.lam).max(), unit) / leverage
 
     def stationarity_in_w(self) -> Condition:
         X, allowed = self.data.X, self.tolerance * np.abs(self.w).max()
         if not self.exact:
             allowed += 4 * ROUNDING * np.abs(self.lam) @ np.abs(X)
             if self.balanced:  # Then the origin is free, and a near one keeps digits.
-                X = X - X.mean(axis=0)
+                X = LinearGram(self.data, X).points
         residuals = np.abs(self.w - self.signed @ X)
         ok = bool((residuals <= allowed).all())
         return Condition("stationarity in w", "w = Σ λᵢyᵢxᵢ", residuals.max(), ok)

@@ -61,15 +61,18 @@ class Problem:
         weights: Any = None,
         feature_names: Sequence[str] | None = None,
     ) -> None:
-        if isinstance(kernel, list) or hasattr(kernel, "shape"):
-            if len(kernel) != len(X):
-                raise InputError(
-                    f"X has {len(X)} rows, but the kernel matrix has {len(kernel)}."
-                )
-            X, kernel, feature_names = kernel, "precomputed", None
         given = _table(X)
+        if isinstance(kernel, list | tuple) or getattr(kernel, "shape", ()):
+            n, X, given = len(given), kernel, _table(kernel)
+            if len(given) != n:
+                raise InputError(
+                    f"X has {n} rows, but the kernel matrix has {len(given)}."
+                )
+            kernel, feature_names = "precomputed", None
         points = inputs.as_floats(given, "X")
         inputs.check_magnitude(max(points.max(), -points.min()), "The largest |X|")
+        spread = np.ptp(points[:: 1 + len(points) // 1000], axis=0).max()
+        inputs.check_magnitude(min(spread, 1), "The spread of the points")
         signs, classes = inputs.as_signs(y, len(points))
         if weights is not None:
             weights = inputs.as_vector(weights, "weights", len(points), "points").copy()
@@ -102,6 +105,8 @@ class Problem:
                 f"Weights must be positive, but point {weights.argmin()} has weight "
                 f"{weights.min():g}. Leave the point out instead."
             )
+        for weight in weights.min(), weights.max():
+            inputs.check_magnitude(weight, "A weight")
         self._set(C=price, bounds=price * weights, _given_C=C)
 
     def _set(self, **fields: Any) -> None:
@@ -176,7 +181,7 @@ class Problem:
 
     def subset(self, rows: Any) -> "Problem":
         """The problem on some of the points, chosen by index or by mask."""
-        rows = np.arange(self.n)[rows]
+        rows = np.arange(self.n)[rows].ravel()
         X, names, weights = self._given_X[rows], self.feature_names, self._given_weights
         if isinstance(self.kernel, kernels.Precomputed):
             X, names = X[:, rows], None
@@ -195,6 +200,8 @@ class Problem:
 
     def new_points(self, X: Any) -> Array:
         """Points to predict, as a table with this problem's features in its order."""
+        if hasattr(X, "to_frame") and self.d > 1:  # One row of a DataFrame.
+            X = X.to_frame().T
         columns, names = _names(X, None, None), self.feature_names
         if columns and names and columns != names and len(columns) == self.d:
             if sorted(columns) != sorted(names):

@@ -98,6 +98,10 @@ class Solution(Displayed):
             if array is not None:
                 array.setflags(write=False)
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self.__post_init__()
+
     @property
     def w(self) -> Array:
         """The normal of the hyperplane."""

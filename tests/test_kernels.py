@@ -15,6 +15,7 @@ from svmlib import (
     datasets,
     gram,
     solve,
+    tolerances,
 )
 from svmlib.kernels import RBF, Polynomial
 
@@ -53,6 +54,32 @@ def test_rbf_far_from_the_origin(gamma):
     assert RBF(gamma)(X + 1e6, X + 1e6) == pytest.approx(
         rbf_kernel(X, gamma=gamma), abs=1e-7
     )
+
+
+@pytest.mark.parametrize("kernel", [RBF(0.5), Polynomial(2)])
+def test_a_kernel_takes_single_points(kernel):
+    table = kernel(X, X)
+    assert kernel(X[0], X[1]) == pytest.approx(table[0, 1])
+    assert kernel(X[0], X) == pytest.approx(table[0])
+
+
+@pytest.mark.parametrize("C", [100, 100_000])
+def test_auto_gets_there_on_a_kernel_too_flat_for_smo(C, monkeypatch):
+    problem = datasets.gaussians(400).problem(C, RBF(0.05))
+    whole = solve(problem, "interior-point")
+    monkeypatch.setattr(tolerances, "MAX_MATRIX_ROWS", 100)
+    found = solve(problem)
+    assert found.method == "interior-point"
+    assert found.objective == pytest.approx(whole.objective, rel=1e-9)
+    assert check_kkt(problem, None, found.b, found.multipliers).ok
+
+
+def test_scores_as_a_change_to_the_last_product():
+    problem = DATA.problem(1, RBF(0.5))
+    rows, signed = gram.KernelGram(problem), Y.astype(float)
+    for i, value in (0, 1), (3, 0.5), (7, -2), (9, 1e15), (8, 3e14), (9, 0), (8, 0):
+        signed[i] = value
+        assert rows.scores(signed) == pytest.approx(problem.K @ signed)
 
 
 def test_a_function_of_two_points_is_not_mistaken_when_n_equals_d():
@@ -113,8 +140,13 @@ def test_prediction_in_blocks():
 
 
 def test_bad_parameters_and_sizes():
-    for make in lambda: RBF(0), lambda: Polynomial(1.5), lambda: Polynomial(2, "x"):
+    for kind, *values in (
+        (RBF, 0),
+        (RBF, 1e308),
+        (Polynomial, 1.5),
+        (Polynomial, 2, "x"),
+    ):
         with pytest.raises(InputError, match="gamma|degree"):
-            make()
+            kind(*values)
     with pytest.raises(TooLargeError, match="10,000"):
         datasets.gaussians(10_001).problem(1, lambda A, B: A @ B.T)

@@ -6,6 +6,7 @@ from fractions import Fraction as F
 
 import numpy as np
 import pytest
+from sklearn.svm import SVC
 
 from svmlib import (
     InputError,
@@ -19,7 +20,7 @@ from svmlib import (
     solve_dual,
     solve_primal,
 )
-from svmlib.certificate import certify
+from svmlib.certificate import certify, examine
 from svmlib.gram import gram_of
 
 HALF = F(1, 2)
@@ -77,6 +78,27 @@ def test_fractions_get_no_tolerance():
     assert check_kkt(problem, [0.5, 1], -4 + 1e-12, lam).ok
 
 
+def test_a_far_outlier_spoils_no_verdict():
+    X, y = [[-1.1, 0.3], [0.9, 0.3], [-2.2, 1.7], [3e14, 1e14]], [-1, 1, -1, 1]
+    assert check_kkt(Problem(X, y), [1.0, 0], 0.1, [0.5, 0.5, 0, 0]).ok
+    # The outlier's λ looks like noise, but is what turns w away from (1, 0).
+    problem = Problem([[-1, 0], [1, 0], [0, 1e9]], [-1, 1, 1])
+    report = check_kkt(problem, [1.0, 1], 0, [0.5 + 1e-9, 0.5, 1e-9])
+    assert report["complementary slackness"].points == (2,)
+
+
+@pytest.mark.parametrize("kernel", [None, kernels.RBF(0.1)])
+def test_scikit_learn_passes_at_its_own_tolerance(kernel):
+    problem = datasets.gaussians(300).problem(1, kernel)
+    peer = SVC(kernel="rbf" if kernel else "linear", gamma=0.1)
+    peer.fit(problem.X, problem.y)
+    lam = np.zeros(problem.n)
+    lam[peer.support_] = np.abs(peer.dual_coef_[0])
+    w, b = None if kernel else peer.coef_[0], peer.intercept_[0]
+    assert check_kkt(problem, w, b, lam, tolerance=2 * peer.tol).ok
+    assert not check_kkt(problem, w, b, lam).ok
+
+
 def test_a_long_report_is_cut_short_but_shows_the_culprit():
     problem = datasets.breast_cancer().standardised().problem(C=1)
     solution = solve(problem)
@@ -116,6 +138,24 @@ def test_the_certificate_rejects_a_near_miss(spoil, C):
         lam[0] += 1e-9
     with pytest.raises(NotConvergedError, match="could not certify"):
         certify(gram_of(problem), lam, w, "by hand")
+
+
+@pytest.mark.parametrize(
+    ("C", "w", "lam"),
+    [(math.inf, 0.9, [0.5, 0.5, 0]), (1, 1, [0.5, 0.6, -0.1]), (0.4, 1, [0.5, 0.5, 0])],
+    ids=["inside the band", "negative λ", "λ above C"],
+)
+def test_the_certificate_demands_feasibility(C, w, lam):
+    gram = gram_of(Problem([-1, 1, 1], [-1, 1, 1], C))
+    assert not examine(gram, np.array([w], float), 0, np.array(lam)).feasible
+    assert examine(gram, np.array([1.5]), 0, np.array([0.4, 0.4, 0])).feasible
+
+
+def test_compare_forgives_rounding_that_a_huge_price_magnifies():
+    exact = solve(Problem([-1, 1], [-1, 1], C=1e12))
+    rounded = replace(exact, _w=np.array([1 - 2e-16]), b=0.0)
+    assert compare(rounded, exact).ok
+    assert not compare(replace(rounded, b=1e-9), exact).ok
 
 
 def test_compare_accepts_different_optimal_multipliers():

@@ -38,6 +38,12 @@ X, Y = [[0, 0], [2, 1], [3, 3]], [-1, 1, 1]
         ((X, Y, math.nan), "C must be a real number"),
         ((X, Y, "1"), "C must be a real number"),
         ((X, Y, 1, "rbf"), "not a kernel"),
+        ((X, Y, [[1], [1, 2]]), "C must be a real number"),
+        ((X, Y, 1, np.float64(2)), "not a kernel"),
+        ((X, Y, 1, np.eye(4)), "3 rows, but the kernel matrix has 4"),
+        ((X, Y, 1, lambda A, B: A @ B.T * 1e300), "feature space.*Change the units"),
+        ((np.array([1, 2, 3], "m8[ns]"), Y), "nanoseconds at row 0"),
+        (([[0, 1], [1e-200, 1], [2e-200, 1]], Y), "spread.*Change the units"),
     ],
 )
 def test_bad_input_names_the_cause(arguments, message):
@@ -50,6 +56,8 @@ def test_bad_weights():
         Problem(X, Y, 1, weights=[1, 0, 1])
     with pytest.raises(InputError, match="each of the 3 points"):
         Problem(X, Y, 1, weights=[1, 1])
+    with pytest.raises(InputError, match="A weight is 1e-300"):
+        Problem(X, Y, 1, weights=[1, 1e-300, 1])
 
 
 def test_too_many_values_are_refused_before_they_are_stored():
@@ -70,6 +78,12 @@ def test_too_many_values_are_refused_before_they_are_stored():
 )
 def test_any_numeric_table(form):
     assert solve(Problem(form(X), Y)).w == pytest.approx([0.8, 0.4])
+    K = np.array(X) @ np.array(X).T
+    assert solve(Problem(form(X), Y, kernel=form(K))).objective == pytest.approx(0.4)
+
+
+def test_labels_in_numpys_own_strings():
+    assert list(Problem(X, np.array(["a", "b", "b"], "T")).y) == Y
 
 
 @pytest.mark.parametrize("labels", [("cat", "dog"), (False, True), (2, 10), (0.5, 1.5)])
@@ -89,6 +103,8 @@ def test_a_problem_cannot_change():
         problem.X[0] = 9
     with pytest.raises(AttributeError, match="cannot be changed"):
         problem.C = 1
+    with pytest.raises(ValueError, match="read-only"):
+        pickle.loads(pickle.dumps(solve(problem))).w[0] = 9
 
 
 def test_numbers_keep_their_exact_value():
@@ -98,6 +114,8 @@ def test_numbers_keep_their_exact_value():
     assert Fraction(1, 3) == problem.subset([1, 2]).exact.C
     assert Fraction(7, 10) == problem.with_C(0.7).exact.C
     assert Problem([10**17 + 1, 0.5], [0, 1]).exact.X[0, 0] == 10**17 + 1
+    table = pd.DataFrame({"time": [10**17 + 1, 0], "level": [0.5, 0.5]})
+    assert Problem(table, [0, 1]).exact.X[0, 0] == 10**17 + 1
 
 
 def test_prediction_checks_its_points():
@@ -114,6 +132,7 @@ def test_prediction_goes_by_column_name():
     table = pd.DataFrame(X, columns=["a", "b"])
     solution = solve(Problem(table, Y))
     assert solution.decision_function(table[["b", "a"]]) == pytest.approx([-1, 1, 2.6])
+    assert solution.decision_function(table.loc[1, ["b", "a"]]) == pytest.approx([1])
     with pytest.raises(InputError, match="columns"):
         solution.predict(table.rename(columns={"a": "c"}))
 

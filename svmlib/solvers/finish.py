@@ -4,20 +4,24 @@ Near the optimum it is plain which multipliers are at a bound. Put them there, a
 linear system gives the rest. A doubtful point may cost a few active-set steps more.
 """
 
-from collections import deque
 from itertools import islice
 
 import numpy as np
+from scipy.linalg import qr
+from scipy.optimize import linprog
 
 from svmlib.certificate import certify
-from svmlib.gram import Gram, LinearGram, gram_of
+from svmlib.gram import Gram, KernelGram, LinearGram, gram_of, square_root
 from svmlib.inputs import Array
 from svmlib.problem import Problem
 from svmlib.solution import Iterate, Solution
 from svmlib.solvers.active_set import active_set
 from svmlib.solvers.box import is_free
 from svmlib.solvers.loop import State, best_bias
-from svmlib.tolerances import ON_MARGIN, RANK
+from svmlib.tolerances import COARSEST, ON_MARGIN, RANK
+
+PATIENCE = 5  # steps after which a crowded working set is thinned
+CROWD = 200  # free multipliers
 
 
 def finish(problem: Problem, multipliers: Array, method: str) -> Solution:
@@ -63,7 +67,7 @@ def finish_from(
     return certify(gram, state.multipliers, w, method, record)
 
 
-def _settle(gram: Gram, guess: Array, excess: Array) -> State:
+def _settle(gram: Gram, guess: Array, excess: Array, thin: bool = True) -> State:
     """The active-set method's last state, from a guess that may be out of balance."""
     y, bounds = gram.problem.y, gram.problem.bounds
     lam, imbalance = guess.copy(), y @ guess
@@ -77,7 +81,41 @@ def _settle(gram: Gram, guess: Array, excess: Array) -> State:
             abs(imbalance) - before, 0, room[order]
         )
         lam = np.clip(lam, 0, bounds)
-    steps = deque(
-        islice(active_set(gram, lam), 1000 + 10 * min(len(y), 1000)), maxlen=1
+    state, limit = State(lam), 1000 + 10 * min(len(y), 1000)
+    for step, state in enumerate(islice(active_set(gram, lam), limit)):
+        if step >= PATIENCE and isinstance(gram, KernelGram):
+            if gram.noise(state.multipliers).min() > 10 * COARSEST:
+                break  # Nothing this large could be certified.
+            if thin and len(state.details["free"]) > CROWD:
+                return _settle(gram, _thinned(gram, state.multipliers), excess, False)
+    return state
+
+
+def _thinned(gram: KernelGram, lam: Array) -> Array:
+    """The best multipliers that give the same w, with as few free ones as can be.
+
+    Nearly tied points would leave the working set one step at a time. With w held
+    still the dual is linear, and one linear programme takes them all out.
+    """
+    y, bounds = gram.problem.y, gram.problem.bounds
+    free = np.flatnonzero(is_free(lam, bounds))
+    points, order = square_root(gram.block(free), gram.diagonal.max())
+    free = free[order]
+    if 2 * points.shape[1] > len(free):
+        return lam
+    span = qr(y[free, None] * np.c_[points, np.ones(len(free))], mode="economic")[0]
+    gain = (1 - y * gram.scores(y * lam))[free]
+    gain -= span @ (span.T @ gain)
+    unit = lam[free].mean()
+    vertex = linprog(
+        -gain / (np.abs(gain).max() or 1),
+        A_eq=span.T,
+        b_eq=span.T @ lam[free] / unit,
+        bounds=np.c_[np.zeros(len(free)), bounds[free] / unit],
+        options={"presolve": False},
     )
-    return steps[0] if steps else State(lam)
+    if vertex.success:
+        lam = lam.copy()
+        at_C = vertex.x >= bounds[free] / unit
+        lam[free] = np.where(at_C, bounds[free], np.maximum(vertex.x * unit, 0))
+    return lam

@@ -1,9 +1,8 @@
 """`solve`: choose a method, run it, and certify what it found."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
 from numbers import Integral
 from typing import NamedTuple
 
@@ -43,7 +42,7 @@ METHODS = {
     "conjugate-gradient": Method(
         conjugate_gradient, lambda n: min(100_000, 1000 * (n + 10))
     ),
-    "smo": Method(smo, lambda n: min(1_000_000, 2000 * (n + 10))),
+    "smo": Method(smo, lambda n: min(1_000_000, 2000 * (n + 100))),
 }
 SMALL_KERNEL = 300  # up to so many points, interior point beats SMO with a kernel
 
@@ -73,7 +72,7 @@ def solve(
         TooLargeError: The method is not made for so many points.
     """
     require_problem(problem)
-    if method != "auto" and method not in METHODS:
+    if method not in ("auto", *METHODS):
         names = ", ".join(f'"{name}"' for name in ("auto", *METHODS))
         raise InputError(f"There is no method {method!r}. Choose from {names}.")
     if max_iterations is not None and not (
@@ -83,22 +82,42 @@ def solve(
 
     gram = gram_of(problem)
     with _progress_bar(progress) as watch:
-        attempt = partial(_solve_by, gram, record=record, watch=watch)
         if method != "auto":
-            return attempt(method, max_iterations)
-        if isinstance(gram, LinearGram):
-            screening = not record and max_iterations is None
-            return attempt("interior-point", max_iterations, screening=screening)
-        # SMO's last digits come slowly, and the finish gets them from one system.
-        by_smo = partial(attempt, "smo", target=tolerances.NEARLY_OPTIMAL)
-        if problem.n > tolerances.MAX_MATRIX_ROWS:
-            return by_smo(max_iterations)
-        if problem.n > SMALL_KERNEL:
-            # SMO gets about as long as interior point would need.
-            budget = 10 * problem.n + problem.n**3 // 100_000
-            with suppress(NotConvergedError):
-                return by_smo(budget if max_iterations is None else max_iterations)
-        return attempt("interior-point", max_iterations)
+            return _solve_by(gram, method, max_iterations, record, watch)
+        if isinstance(gram, KernelGram) and problem.n > SMALL_KERNEL:
+            return _smo_first(gram, max_iterations, record, watch)
+        screening = not record and max_iterations is None
+        return _solve_by(
+            gram, "interior-point", max_iterations, record, watch, screening=screening
+        )
+
+
+def _smo_first(
+    gram: KernelGram, limit: int | None, record: bool, watch: Watcher
+) -> Solution:
+    """SMO, and then interior point: a K of low rank slows one and speeds the other."""
+    n = gram.problem.n
+    formable = n <= tolerances.MAX_MATRIX_ROWS
+
+    def give_way(iterate: Iterate) -> None:
+        if watch:
+            watch(iterate)
+        if iterate.iteration > 5 * n and gram.is_flat and gram.narrow_root is not None:
+            raise NotConvergedError("smo is slow on this kernel.", iterate)
+
+    # SMO gets about as long as interior point would need. Its last digits come slowly,
+    # and the finish gets them from one system.
+    budget = 10 * n + n**3 // 100_000 if formable and limit is None else limit
+    try:
+        return _solve_by(
+            gram, "smo", budget, record, give_way, target=tolerances.NEARLY_OPTIMAL
+        )
+    except NotConvergedError:
+        if gram.narrow_root is None and not formable:
+            raise
+    root = gram.narrow_root
+    stand_in = None if root is None else LinearGram(gram.problem, root)
+    return _solve_by(gram, "interior-point", limit, record, watch, stand_in=stand_in)
 
 
 def _solve_by(
@@ -109,11 +128,13 @@ def _solve_by(
     watch: Watcher,
     screening: bool = False,
     target: float = tolerances.GAP,
+    stand_in: LinearGram | None = None,
 ) -> Solution:
-    problem, method = gram.problem, METHODS[name]
-    _check_size(gram, name)
-    if isinstance(gram, KernelGram) and name != "smo":
-        gram.form()
+    """Run one method, on `stand_in` if there is one, and finish on `gram` itself."""
+    problem, method, seen = gram.problem, METHODS[name], stand_in or gram
+    _check_size(seen, name)
+    if isinstance(seen, KernelGram) and name != "smo":
+        seen.form()
     require_separable(gram)
     if problem.C == 0:
         return finish_from(gram, np.zeros(problem.n), None, name)
@@ -129,7 +150,7 @@ def _solve_by(
     if best is None:
         limit = method.limit(problem.n) if limit is None else limit
         best, last, iterates, cut_short = run(
-            gram, method.steps(gram), limit, record, watch, target
+            seen, method.steps(seen), limit, record, watch, target
         )
         if cut_short and best.gap > tolerances.NEARLY_OPTIMAL:
             other = ', or use method="interior-point"' * (name != "interior-point")

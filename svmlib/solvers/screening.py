@@ -62,7 +62,7 @@ def screen(gram: LinearGram, solve: Solver) -> Iterate | None:
         found = solve(small, GAP)
         wrong = ~kept & (inside != (excess(found) < 0))
         if not wrong.any():
-            multipliers = np.where(inside, problem.bounds, 0.0)
+            multipliers = found.multipliers[kept.sum() :] @ groups
             multipliers[kept] = found.multipliers[: kept.sum()]
             return replace(found, multipliers=multipliers)
         kept |= wrong

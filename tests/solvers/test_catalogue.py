@@ -25,11 +25,13 @@ every_route = pytest.mark.parametrize("route", ROUTES)
     "case", [c for c in CASES if c.objective], ids=lambda c: c.name
 )
 def test_known_optimum(case, route):
-    problem = case.problem
+    problem, may_give_up = case.problem, case.ill_conditioned and route in FIRST_ORDER
     try:
-        found = ROUTES[route](problem)
+        found = ROUTES[route](
+            problem, **{"max_iterations": 5000} if may_give_up else {}
+        )
     except NotConvergedError as error:
-        assert case.ill_conditioned and route in FIRST_ORDER and error.gap > 1e-6
+        assert may_give_up and error.gap > 1e-6
         return
     w = None if case.kernel else found.w
     assert found.objective == pytest.approx(

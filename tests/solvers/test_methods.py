@@ -41,7 +41,7 @@ PROBLEMS = {
 def test_own_iterates_close_the_gap_without_the_finish(method, name):
     problem = PROBLEMS[name]
     gram = gram_of(problem)
-    best = run(gram, METHODS[method].steps(gram), 100_000).best
+    best = run(gram, METHODS[method].steps(gram), 10_000).best
     lam, optimum = best.multipliers, solve_primal(problem).objective
     assert lam.min() >= 0 and (lam <= problem.bounds).all()
     assert abs(lam @ problem.y) <= 1e-9 * lam.sum()
@@ -56,14 +56,32 @@ def test_cvxpy_closes_the_gap_without_the_finish(route, name):
     assert raw.gap <= tolerances.NEARLY_OPTIMAL
 
 
-@every_method
-def test_the_finish_takes_one_step_on_ordinary_data(method, monkeypatch):
+@pytest.fixture
+def steps(monkeypatch):
+    """The steps that the finish takes."""
     steps, real = [], finish.active_set
     monkeypatch.setattr(
         finish, "active_set", lambda *a: (steps.append(s) or s for s in real(*a))
     )
+    return steps
+
+
+@every_method
+def test_the_finish_takes_one_step_on_ordinary_data(method, steps):
     solve(PROBLEMS["cancer"], method)
     assert len(steps) == 1
+
+
+def test_the_finish_drops_a_crowd_of_tied_points_at_once(steps):
+    x = datasets.gaussians(900, 1).X
+    solve(Problem(x, np.arange(900) % 3 == 0, 1, kernels.RBF(1)), "interior-point")
+    assert len(steps[0].details["free"]) > 400 and len(steps) < 150
+
+
+def test_the_finish_gives_up_early_where_nothing_could_be_certified(steps):
+    with pytest.raises(NotConvergedError, match="could not certify"):
+        solve(datasets.gaussians(200).problem(kernel=kernels.RBF(0.05)))
+    assert len(steps) < 20
 
 
 @every_method
@@ -211,3 +229,10 @@ def test_advance_lands_exactly_on_every_wall_it_meets():
     )
     assert length == pytest.approx(0.1)
     assert list(point) == [0, 0.3, pytest.approx(0.2)]
+
+
+@pytest.mark.parametrize("every", [3, 5, 7])
+def test_screening_leaves_the_finish_one_step_when_w_is_zero(every, steps):
+    labels = np.arange(20_000) % every == 0
+    assert not solve(Problem(datasets.gaussians(20_000).X, labels, 1)).w.any()
+    assert len(steps) == 1
