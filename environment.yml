@@ -14,6 +14,7 @@ dependencies:
   - clarabel=0.11
   - cvxpy=1.9
   - matplotlib-base=3.11
+  - mpmath=1.3  # sympy 1.14 draws deprecation warnings from later ones.
   - numpy=2.4
   - openpyxl=3.1
   - pandas=3.0
