@@ -53,7 +53,8 @@ def penalised_bias(answer: Any) -> str:
     w, b, one = vector("w", d), vector("b", 1), ones(n)
     lagrangian = (w.T * w + b.T * b) / 2 - lam.T * (Z * w + y * b - one)
     without_w = lagrangian.subs(w, w - lagrangian.diff(w))
-    expect(not sp.S(answer).has(w, b), "The dual function contains neither w nor b.")
+    answer = sp.nsimplify(answer, rational=True)  # 0.5 means a half
+    expect(not answer.has(w, b), "The dual function contains neither w nor b.")
     given = {sp.MatrixSymbol("Q", n, n): Z * Z.T}
     expect(
         not holds(answer, without_w, given=given | {b: 0}),

@@ -30,7 +30,8 @@ def hyperplane_from_multipliers(w: Any, b: Any) -> str:
 @exercise("5.2")
 def margin_from_multipliers(answer: Any) -> str:
     S, norm = sp.symbols("S norm", positive=True)
-    expect(sp.S(answer).free_symbols == {S}, "Give a formula in S alone.")
+    answer = sp.nsimplify(answer, rational=True)  # 0.5 means a half
+    expect(answer.free_symbols == {S}, "Give a formula in S alone.")
     (length,) = sp.solve(norm**2 / 2 - (S - norm**2 / 2), norm)
     expect(not holds(answer, 1 / length), "That is half of the band; M is all of it.")
     expect(

@@ -59,8 +59,9 @@ def squared_slack(answer: Any) -> str:
     lagrangian = objective - lam.T * (Z * w + y * b - ones(n) + xi)
     given = {y.T * lam: 0, sp.MatrixSymbol("Q", n, n): Z * Z.T}
     without_w = lagrangian.subs(w, w - lagrangian.diff(w))
-    expect(not sp.S(answer).has(w, b, xi), "No w, b or ξ may be left in the dual.")
-    expect(sp.S(answer).has(C), "This time C stays in the dual function.")
+    answer = sp.nsimplify(answer, rational=True)  # 0.5 means a half
+    expect(not answer.has(w, b, xi), "No w, b or ξ may be left in the dual.")
+    expect(answer.has(C), "This time C stays in the dual function.")
     best_xi = (xi - lagrangian.diff(xi) / C).expand().doit()
     expect(
         holds(answer, without_w.subs(xi, best_xi), given=given),
