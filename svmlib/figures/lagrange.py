@@ -124,6 +124,7 @@ def draw_saddle(L: sp.Expr, x: sp.Symbol, lam: sp.Symbol, at: Sequence[Any]) -> 
     ax.scatter(x_star, lam_star, height, label="saddle point", depthshade=False, **STAR)
     ax.set(xlabel="x", ylabel="λ", zlabel="L")
     ax.view_init(22, -105)
+    ax.set_box_aspect(None, zoom=1.12)
     style.legend(ax)
     return fig
 

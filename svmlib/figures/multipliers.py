@@ -72,6 +72,20 @@ def draw_forces(
             draw.ring_points(ax, point, facecolors="white", label="support vector")
 
 
+def _name_zones(ax: Axes) -> None:
+    """Shade 0 < y f(x) < 1, and name the three stretches of the axis."""
+    left, right = ax.get_xlim()
+    ax.axvspan(0, 1, color=style.tint(style.GREY, 0.08), zorder=0)
+    zones = {
+        left / 2: "misclassified",
+        0.5: "inside\nthe band",
+        (1 + right) / 2: "outside the band",
+    }
+    look: Any = {"ha": "center", "va": "top", "fontsize": 9, "color": style.INK}
+    for place, name in zones.items():
+        ax.text(place, 0.98, name, transform=ax.get_xaxis_transform(), **look)
+
+
 def draw_staircase(ax: Axes, solution: Solution) -> None:
     """Each point's λ against its y f(x), on the step that the KKT conditions allow."""
     solution = solution.approximate()
@@ -80,20 +94,11 @@ def draw_staircase(ax: Axes, solution: Solution) -> None:
     left, right = min(margins.min(), -0.5) - 0.6, 4
     look: Any = {"color": style.LIGHT, "linewidth": 6, "label": "allowed by KKT"}
     ax.plot([left, 1, 1, right], [C, C, 0, 0], zorder=1, **look)
-    ax.axvspan(0, 1, color=style.tint(style.GREY, 0.08), zorder=0)
     spots = np.column_stack([margins, solution.multipliers])
     draw.draw_points(ax, spots, problem.y, draw.class_names(problem.classes))
     ax.set(xlim=(left, right), ylim=(-0.2 * C, 1.45 * C))
     ax.set_yticks([0, C], ["0", "C"])
-    zones = {
-        left / 2: "wrong side",
-        0.5: "right side,\nin the band",
-        2.5: "clear of the band",
-    }
-    for place, name in zones.items():
-        ax.text(
-            place, 1.42 * C, name, ha="center", va="top", fontsize=9, color=style.INK
-        )
+    _name_zones(ax)
     style.label(ax, x=r"$y_i f(x_i)$", y=r"$\lambda_i$")
     if problem.n <= MAX_NUMBERED:
         draw.number_points(ax, spots)
@@ -113,9 +118,6 @@ def draw_losses(ax: Axes) -> None:
     margins = np.array([-2, 1, 3])
     ax.plot(margins, np.maximum(0, 1 - margins), linewidth=2.2, label="hinge loss")
     ax.plot([-2, 0, 0, 3], [1, 1, 0, 0], linestyle=style.DASHED, label="errors: 1 or 0")
-    ax.axvspan(0, 1, color=style.tint(style.GREY), zorder=0)
-    zones = {-1: "wrong side", 0.5: "right side,\nin the band", 2: "clear of the band"}
-    for place, name in zones.items():
-        ax.text(place, 3.1, name, ha="center", va="top", fontsize=9, color=style.INK)
     ax.set(xlim=(-2, 3), ylim=(-0.15, 3.2), yticks=range(4))
+    _name_zones(ax)
     style.label(ax, x=r"$y_i f(x_i)$", y="what the point pays")
