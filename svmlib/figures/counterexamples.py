@@ -1,40 +1,60 @@
 """Small pictures of small problems, for settling a claim at a glance."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
+import sympy as sp
 from matplotlib.figure import Figure
 
 from svmlib.figures import primitives as draw
 from svmlib.figures import style
 from svmlib.figures.geometry import plot
-from svmlib.figures.lagrange import FEASIBLE, STAR
+from svmlib.figures.lagrange import FEASIBLE, STAR, draw_objective
+
+RIVAL_COLOURS = style.PURPLE, style.GREEN
 
 
 def draw_cases(
     cases: Mapping[str, Any],
     *,
     star: Any = None,
-    rival: tuple[str, Any, Any] | None = None,
+    rivals: Sequence[tuple[str, Any, Any]] = (),
     numbers: bool = True,
+    height: float = 3.8,
 ) -> Figure:
-    """Titled solutions side by side, in one view and with one legend.
+    """Titled solutions or problems side by side, in one view and with one legend.
 
-    In the plane, `star` is a new point and `rival` another line, as (name, w, b).
+    `star` is a new point in the plane. `rivals` are one or two other classifiers, each
+    as (name, w, b): their boundaries in the plane, or their graphs over one feature.
+    `height` is that of a row of several panels, in inches.
     """
-    spots = [case.problem.X for case in cases.values()]
+    spots = [getattr(case, "problem", case).X for case in cases.values()]
     include = np.vstack(spots if star is None else [*spots, star])
-    size = (7.0, 2.8) if len(cases) == 1 else (8.6, 3.6)
+    size = (7.0, 2.8) if len(cases) == 1 else (8.6, height)
     fig, axes = style.figure(len(cases), size=size, squeeze=False)
     for ax, (title, case) in zip(axes.flat, cases.items(), strict=True):
         look: dict[str, Any] = {"legend": False, "arrow": False, "numbers": numbers}
-        plot(case, ax, title=title, include=include, **look)
+        plot(case, ax, title=title, include=include, **look).label_outer()
         if star is not None:
             ax.scatter(*star, label="new point", **STAR)
-        if rival is not None:
-            draw.draw_line(ax, *rival[1:], color=style.PURPLE, label=rival[0])
-    style.legend(axes[0, 0] if len(cases) == 1 else fig, columns=5)
+        for (name, w, b), colour in zip(rivals, RIVAL_COLOURS, strict=False):
+            normal = w if len(w) == 2 else [*w, -1]  # the line wx + b - height = 0
+            draw.draw_line(ax, normal, b, color=colour, label=name)
+    names = {name for ax in axes.flat for name in ax.get_legend_handles_labels()[1]}
+    columns = max(2, (len(names) + 1) // 2)
+    style.legend(axes[0, 0] if len(cases) == 1 else fig, columns=columns)
+    return fig
+
+
+def draw_minimum(
+    f: sp.Expr, g: sp.Expr, best: Any, span: Sequence[float], name: str = "f"
+) -> Figure:
+    """A function of one variable, the set where g ≤ 0, and the optimum `best`."""
+    (variable,) = f.free_symbols
+    fig, ax = style.figure(size=(6, 2.4))
+    draw_objective(ax, f, g, variable, best, span, name)
+    style.legend(ax)
     return fig
 
 

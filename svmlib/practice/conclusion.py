@@ -42,8 +42,9 @@ def _caption(solution: ExactSolution) -> str:
     elif problem.d > (3 if problem.kernel is None else 2):
         view = "There are too many features to draw, so $f$ places each point. "
     return (
-        f"{view}The boundary is $f = 0$, the margins are $f = \\pm 1$, and a ring or "
-        "a yellow patch marks each support vector."
+        rf"{view}The boundary is $f = 0$, and the margins are $f = \pm 1$. A solid "
+        "ring marks a support vector on its margin"
+        + ("." if problem.is_hard else r", and yellow marks $\lambda_i = C$.")
     )
 
 

@@ -153,7 +153,7 @@ def _wrong_support(optima: Optima, low: Array, high: Array) -> Hint:
     if optima.best.problem.is_hard and (hint := _all_on_margin(optima, chosen)):
         return hint
     if clash := _wrong_side(optima, optima.best_within(0 * low, high)):
-        text = f"Take the best λ that is 0 at all other points. {clash.text}"
+        text = f"Find the best λ that is 0 at all other points. {clash.text}"
         if any(np.isin(kinds[~chosen], [Kind.INSIDE, Kind.MISCLASSIFIED])):
             text += " Remember that a point with slack has λ = C, so it counts too."
         return Hint("missing-support-vector", text)

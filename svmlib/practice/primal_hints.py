@@ -50,8 +50,11 @@ def near_miss(given: Written, truth: Any) -> str:
     off = abs(given.values - truth)
     if max(off) <= NEAR * max(abs(truth)):
         return "Close: if you rounded along the way, keep fractions to the end. "
-    one_place = np.array([(10 * value).denominator == 1 for value in given.values])
-    if all(off <= np.where(one_place & (given.errors > 0), HALF_TENTH, given.errors)):
+    rounding = [
+        HALF_TENTH if error and (10 * value).denominator == 1 else error
+        for value, error in zip(given.values, given.errors, strict=True)
+    ]
+    if all(off <= rounding):
         return "If these are rounded, give more digits, or fractions. "
     return ""
 

@@ -1,5 +1,8 @@
+import numpy as np
+import sympy as sp
+
 import svmlib
-from svmlib.figures.counterexamples import draw_cases, draw_slack_choice
+from svmlib.figures.counterexamples import draw_cases, draw_minimum, draw_slack_choice
 
 
 def test_cases_share_a_view_that_holds_the_star():
@@ -12,6 +15,20 @@ def test_cases_share_a_view_that_holds_the_star():
     assert (left.get_title(), right.get_title()) == ("near", "far")
     assert left.axis() == right.axis()
     assert left.get_xlim()[1] > 5 and left.get_ylim()[1] > 4
+
+
+def test_a_rival_over_one_feature_is_its_graph():
+    best = svmlib.solve(svmlib.Problem([1, 3], [-1, 1]))
+    (ax,) = draw_cases({"": best}, rivals=[("other", [0.5], -1.5)]).axes
+    (line,) = (line for line in ax.lines if line.get_label() == "other")
+    x, height = line.get_xydata().T
+    assert np.allclose(height, 0.5 * x - 1.5)
+
+
+def test_the_minimum_is_starred():
+    t = sp.Symbol("t", real=True)
+    (ax,) = draw_minimum(t**2, 2 - t, 2, (0, 3)).axes
+    assert ax.collections[-1].get_offsets().tolist() == [[2, 4]]
 
 
 def test_the_cheapest_slack_is_on_the_hinge():

@@ -48,6 +48,7 @@ def needless_mistake(points: Any, labels: Any, price: Any) -> str:
     best = solve_exact(problem)
     data = problem.exact
     expect(price > 0, "C must be positive.")
+    expect(problem.n <= 3, "Three points are enough.")
     wrong = [data.y * (data.X @ best.w + b) < 0 for b in best.bias_interval]
     expect(
         np.all(wrong, axis=0).any(),
