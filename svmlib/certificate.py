@@ -126,8 +126,8 @@ def certify(
         raise NotConvergedError(
             f"{method} could not certify an optimum: the relative duality gap is "
             f"{proof.gap:.1e}, and rounding to float64 moves y f(x) by up to "
-            f"{noise:.0e}. Centre and scale the features, or lower C; solve_exact "
-            "has no rounding.",
+            f"{noise or proof.noise.min():.0e}. Centre and scale the features, or "
+            "lower C; solve_exact has no rounding.",
             Iterate(last, multipliers, w, b, proof.primal, proof.dual, proof.gap),
             record,
         )

@@ -94,7 +94,8 @@ def measure(gram: Gram, state: State, iteration: int) -> Iterate:
     b = best_bias(problem, scores) if state.b is None else state.b
     margins = y * (scores + b)
     # A hyperplane that separates can be stretched until it needs no slack.
-    primal = square / 2 / margins.min() ** 2 if margins.min() > 0 else math.inf
+    closest = float(margins.min())
+    primal = float(square) / 2 / closest / closest if closest > 0 else math.inf
     if not problem.is_hard:
         primal = min(primal, square / 2 + problem.bounds @ np.maximum(0, 1 - margins))
     dual = float(lam.sum() - dual_square / 2)

@@ -98,6 +98,13 @@ def test_identical_points(route):
 
 
 @every_route
+def test_units_and_price_at_the_foot_of_their_range(route):
+    X = np.array([[0, 0], [2, 1], [3, 3], [0, 1]]) * 1e-59
+    found = ROUTES[route](Problem(X, [0, 1, 1, 0], C=1e-59))
+    assert found.objective == pytest.approx(4e-59, rel=1e-9, abs=0)
+
+
+@every_route
 def test_many_more_features_than_points(route):
     problem = datasets.gaussians(20, 2000).problem()
     found = ROUTES[route](problem)

@@ -10,10 +10,10 @@ import pytest
 
 from svmlib import Problem, datasets, kernels, solve
 from svmlib.gram import gram_of
-from svmlib.solvers.box import project
-from svmlib.solvers.loop import run
+from svmlib.solvers import smo
+from svmlib.solvers.box import first_best, project
+from svmlib.solvers.loop import best_bias, run
 from svmlib.solvers.methods import METHODS
-from svmlib.solvers.smo import SHRINK_ABOVE, smo
 
 DATA = datasets.gaussians(30, 4)
 both_kernels = pytest.mark.parametrize(
@@ -129,10 +129,29 @@ def test_smo_takes_the_best_step_with_the_best_partner(problem):
         assert moved[[i, j]] == pytest.approx([step, -step])
 
 
-def test_smo_closes_the_gap_while_it_shrinks():
-    problem = datasets.gaussians(SHRINK_ABOVE + 200, 5).problem(1, kernels.RBF(0.2))
+def test_smo_closes_the_gap_while_it_shrinks(monkeypatch):
+    sizes = []
+    monkeypatch.setattr(
+        smo, "first_best", lambda v, *a: sizes.append(len(v)) or first_best(v, *a)
+    )
+    problem = datasets.gaussians(smo.SHRINK_ABOVE + 200, 5).problem(1, kernels.RBF(0.2))
     gram = gram_of(problem)
-    assert run(gram, smo(gram), 10_000).best.gap <= 1e-9
+    assert run(gram, smo.smo(gram), 10_000).best.gap <= 1e-9
+    assert sizes[0] == problem.n > 4 * sizes[-1]
+
+
+@pytest.mark.parametrize("weights", [None, np.arange(1, 31)])
+def test_no_bias_needs_less_slack_than_the_best(weights):
+    problem, scores = (
+        Problem(DATA.X, DATA.X[:, 1] > 0.8, 1, weights=weights),
+        DATA.X[:, 0],
+    )
+
+    def slack(b):
+        return problem.bounds @ np.maximum(0, 1 - problem.y * (scores + b))
+
+    least = min(map(slack, problem.y - scores))
+    assert slack(best_bias(problem, scores)) == pytest.approx(least)
 
 
 @pytest.mark.parametrize("method", METHODS)
