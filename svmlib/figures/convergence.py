@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
+from svmlib.certificate import movable
 from svmlib.errors import InputError
 from svmlib.figures import primitives, style
 from svmlib.inputs import Array
@@ -35,7 +36,7 @@ def draw_feasible_set(
     """The triangle, with the contours of D or of another function of λ."""
     if problem.y.tolist() != [-1, -1, 1] or not 0 < problem.C < np.inf:
         raise InputError("The triangle needs the labels -1, -1, +1 and a finite C > 0.")
-    C, Q, grid = problem.C, problem.Q, np.linspace(1e-3, 1 - 1e-3, 60)
+    C, Q, grid = problem.C, problem.Q, np.linspace(1e-3, 1 - 1e-3, 100)
     points = C * np.array([[t * (1 - s), t * s, t] for t in grid for s in grid])
     height = height or (lambda lam: lam.sum() - lam @ Q @ lam / 2)
     values = np.array([height(lam) for lam in points])
@@ -54,7 +55,8 @@ def draw_feasible_set(
     for (name, angle), start, end in zip(walls, corners, corners[1:], strict=False):
         place = centre + 1.2 * (0.3 * start + 0.7 * end - centre)
         ax.text(*place, name, rotation=angle, ha="center", va="center", color=style.INK)
-    ax.set(xlim=(-0.78 * C, 0.78 * C), ylim=(-0.06 * C, 1.4 * C), aspect="equal")
+    ax.text(0, -0.05 * C, r"$\lambda = 0$", ha="center", va="top", color=style.INK)
+    ax.set(xlim=(-0.78 * C, 0.78 * C), ylim=(-0.14 * C, 1.4 * C), aspect="equal")
     ax.set_axis_off()
     style.label(ax, title=title)
 
@@ -101,16 +103,51 @@ def draw_gaps(
 
 
 def draw_iterate(
-    ax: Axes, problem: Problem, w: Any, b: Any, title: str, ringed: Any = ()
+    ax: Axes,
+    problem: Problem,
+    w: Any,
+    b: Any,
+    title: str,
+    ringed: Any,
+    rings: str = "in the guess",
+    loudest: Any = (),
 ) -> None:
-    """Numbered points with a hyperplane that need not be optimal, and some ringed."""
-    primitives.frame(ax, problem.X, problem.feature_names)
+    """Numbered points with a hyperplane that need not be optimal.
+
+    `rings` names the `ringed` points in the legend. Each of the `loudest` is joined to
+    its margin by a stroke.
+    """
+    X, y = problem.X, problem.y
+    primitives.frame(ax, X, problem.feature_names)
     primitives.draw_margins(ax, w, b)
-    primitives.draw_points(ax, problem.X, problem.y)
-    if len(ringed):
-        primitives.ring_points(ax, problem.X[ringed], label="in the working set")
-    primitives.number_points(ax, problem.X)
+    primitives.draw_points(ax, X, y)
+    primitives.ring_points(ax, X[list(ringed)], label=rings)
+    for i in loudest:
+        foot = X[i] + (y[i] - X[i] @ w - b) * w / (w @ w)
+        look = {"color": style.SLACK, "linewidth": 2.2, "label": "loudest complaint"}
+        primitives.draw_segments(ax, X[i], foot, **look)
+    primitives.number_points(ax, X)
     style.label(ax, title=title)
+    ax.label_outer()
+
+
+def draw_wishes(ax: Axes, problem: Problem, iterate: Iterate, title: str) -> None:
+    """The bias that each point wishes for, and which way its λᵢyᵢ has room to move."""
+    wishes = problem.y - problem.K @ (problem.y * iterate.multipliers)
+    rise, fall = movable(problem, iterate.multipliers)
+    top, bottom = wishes[rise].max(), wishes[fall].min()
+    if top - bottom > 1e-6:
+        ax.axhspan(bottom, top, color=style.tint(style.SLACK, 0.25), label="conflict")
+    else:
+        ax.axhline((top + bottom) / 2, color=style.INK, linewidth=1, label="b")
+    for who, marker, colour, name in (
+        (rise & ~fall, "^", style.GREEN, "riser"),
+        (fall & ~rise, "v", style.GOLD, "faller"),
+        (rise & fall, "D", style.INK, "free: both"),
+    ):
+        ax.plot(np.flatnonzero(who), wishes[who], marker, c=colour, ms=8, label=name)
+    ax.set(xticks=range(problem.n), xlim=(-0.5, problem.n - 0.5))
+    style.label(ax, "point", "wish", title)
     ax.label_outer()
 
 

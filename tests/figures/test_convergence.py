@@ -29,3 +29,24 @@ def test_gaps_are_the_best_so_far():
     steps, gaps = ax.lines[0].get_data()
     assert list(steps) == [it.iteration for it in record[1:]]
     assert gaps[10] == min(it.gap for it in record[1:12])
+
+
+def test_a_complaint_ends_on_the_points_own_margin():
+    _, ax = style.figure()
+    w, b = np.array([0.5, 1]), -1
+    convergence.draw_iterate(ax, TRIO, w, b, "A guess", [0], loudest=[1])
+    (stroke,) = (c for c in ax.collections if c.get_label() == "loudest complaint")
+    start, end = stroke.get_segments()[0]
+    assert start == pytest.approx(TRIO.X[1])
+    assert end @ w + b == pytest.approx(-1)
+
+
+def test_wishes_conflict_at_the_start_and_meet_at_the_bias():
+    solution = solve(TRIO.with_C(5), "active-set", record=True)
+    _, (first, last) = style.figure(2)
+    convergence.draw_wishes(first, solution.problem, solution.record[0], "Start")
+    convergence.draw_wishes(last, solution.problem, solution.record[-1], "End")
+    (conflict,) = first.patches
+    assert (conflict.get_y(), conflict.get_height()) == (-1, 2)
+    assert not last.patches
+    assert last.lines[0].get_ydata()[0] == pytest.approx(solution.b)
