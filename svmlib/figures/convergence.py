@@ -53,8 +53,10 @@ def draw_feasible_set(
     walls = (r"$\lambda_1 = 0$", -60), (r"$\lambda_2 = C$", 0), (r"$\lambda_0 = 0$", 60)
     centre = corners[:3].mean(axis=0)
     for (name, angle), start, end in zip(walls, corners, corners[1:], strict=False):
-        place = centre + 1.2 * (0.3 * start + 0.7 * end - centre)
-        ax.text(*place, name, rotation=angle, ha="center", va="center", color=style.INK)
+        across, up = centre + 1.2 * (0.3 * start + 0.7 * end - centre)
+        ax.text(
+            across, up, name, rotation=angle, ha="center", va="center", color=style.INK
+        )
     ax.text(0, -0.05 * C, r"$\lambda = 0$", ha="center", va="top", color=style.INK)
     ax.set(xlim=(-0.78 * C, 0.78 * C), ylim=(-0.14 * C, 1.4 * C), aspect="equal")
     ax.set_axis_off()
@@ -63,8 +65,8 @@ def draw_feasible_set(
 
 def draw_route(ax: Axes, route: Any, color: str = style.INK, **look: Any) -> None:
     """Successive values of λ, joined up, on the triangle's picture."""
-    look = {"marker": "o", "markersize": 3.5, "linewidth": 1.3} | look
-    ax.plot(*on_plane(route).T, color=color, **look)
+    usual: dict[str, Any] = {"marker": "o", "markersize": 3.5, "linewidth": 1.3}
+    ax.plot(*on_plane(route).T, color=color, **(usual | look))
 
 
 def mark_optimum(ax: Axes, multipliers: Any) -> None:
