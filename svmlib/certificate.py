@@ -25,11 +25,8 @@ def relative_gap(primal: float, dual: float) -> float:
 
 def movable(problem: Problem, multipliers: Array) -> tuple[Array, Array]:
     """Two masks: where λᵢyᵢ has room to rise, and where it has room to fall."""
-    above, below, positive = (
-        multipliers > 0,
-        multipliers < problem.bounds,
-        problem.y > 0,
-    )
+    above, below = multipliers > 0, multipliers < problem.bounds
+    positive = problem.y > 0
     return np.where(positive, below, above), np.where(positive, above, below)
 
 

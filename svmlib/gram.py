@@ -120,7 +120,7 @@ class KernelGram:
             return self.matrix @ signed
         if self._last is not None:
             change, scores = signed - self._last[0], self._last[1]
-            moved = np.flatnonzero(change)
+            moved = np.flatnonzero(change).tolist()
             few = 10 * len(moved) <= np.count_nonzero(signed)
             if few and np.abs(change).sum() <= np.abs(signed).sum():
                 return sum((change[i] * self.row(i) for i in moved), scores)

@@ -62,7 +62,7 @@ class Problem:
         feature_names: Sequence[str] | None = None,
     ) -> None:
         given = _table(X)
-        if isinstance(kernel, list | tuple) or getattr(kernel, "shape", ()):
+        if isinstance(kernel, list | tuple) or len(getattr(kernel, "shape", ())):
             n, X, given = len(given), kernel, _table(kernel)
             if len(given) != n:
                 raise InputError(

@@ -29,11 +29,8 @@ def active_set(gram: Gram, start: Array | None = None) -> Iterator[State]:
     """
     y, bounds = gram.problem.y, gram.problem.bounds
     lam = np.zeros(len(y)) if start is None else start
-    free, entered, visited = (
-        np.flatnonzero(is_free(lam, bounds)),
-        np.zeros(0, int),
-        set(),
-    )
+    free, entered = np.flatnonzero(is_free(lam, bounds)), np.zeros(0, int)
+    visited = set()
     while True:
         working = np.union1d(free, entered)
         step = face_step(gram, y * lam, working)

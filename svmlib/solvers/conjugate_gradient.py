@@ -28,9 +28,7 @@ def conjugate_gradient(gram: Gram) -> Iterator[State]:
     while True:
         gradient, free = level_gradient(gram, lam, scores), is_free(lam, bounds)
         along = np.where(free, gradient, 0)
-        inwards = np.where(lam == 0, np.maximum(gradient, 0), np.minimum(gradient, 0))[
-            ~free
-        ]
+        inwards = gradient[~free & ((gradient > 0) == (lam == 0))]
         if kind == "wall" or along @ along <= inwards @ inwards:
             kind, longest = "projection", 1.0
             direction = project(lam + size * gradient, y, bounds) - lam

@@ -40,14 +40,11 @@ def _linear_step(gram: LinearGram, signed: Array, free: Array) -> Step:
     # Cauchy-Schwarz is cheap, and mostly shows that the pull is more than noise.
     coarse = ROUNDING * np.abs(held) @ np.sqrt(gram.diagonal)
 
-    def denoised(v: Array, origin: Array | float) -> Array:
-        if np.abs(v).max() > 2 * coarse + ROUNDING * np.abs(held).sum() * np.max(
-            origin
-        ):
+    def denoised(v: Array, origin: Array) -> Array:
+        moved = ROUNDING * np.abs(held).sum() * origin
+        if np.abs(v).max() > 2 * coarse + moved.max():
             return v
-        noise = ROUNDING * (
-            np.abs(held) @ np.abs(gram.points) + np.abs(held).sum() * origin
-        )
+        noise = ROUNDING * np.abs(held) @ np.abs(gram.points) + moved
         return np.zeros_like(v) if (np.abs(v) <= noise).all() else v
 
     if not len(free):

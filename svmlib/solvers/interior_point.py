@@ -73,9 +73,7 @@ def _predict_and_correct(
     scaled = A * np.sqrt(weights)
     system = scaled @ scaled.T
     system[np.diag_indices(len(u) - 1)] += 1
-    system[np.diag_indices(len(u))] *= (
-        1 + 4 * EPS
-    )  # Repeated features make it singular.
+    system[np.diag_indices(len(u))] *= 1 + 4 * EPS  # in case features repeat
     factor = cho_factor(system, check_finite=False)
     pull = A @ prices[0] - np.append(u[:-1], 0)
 

@@ -33,9 +33,17 @@ class Method(NamedTuple):
     limit: Callable[[int], int]
 
 
+def _narrowed_active_set(gram: Gram) -> Iterator[State]:
+    """With far more features than points, factorise each face in the points' span."""
+    if isinstance(gram, KernelGram) or gram.X.shape[1] <= 100 + 2 * gram.problem.n:
+        return active_set(gram)
+    states = active_set(LinearGram(gram.problem, gram.features))
+    return (State(state.multipliers, details=state.details) for state in states)
+
+
 METHODS = {
     "interior-point": Method(interior_point, lambda n: 500),
-    "active-set": Method(active_set, lambda n: 1000 + 100 * n),
+    "active-set": Method(_narrowed_active_set, lambda n: 1000 + 100 * n),
     "gradient-projection": Method(
         gradient_projection, lambda n: min(100_000, 1000 * (n + 10))
     ),

@@ -105,6 +105,15 @@ def test_units_and_price_at_the_foot_of_their_range(route):
 
 
 @every_route
+def test_wide_data_with_one_point_under_both_labels(route):
+    data = datasets.gaussians(12, 500)
+    X, y = np.vstack([data.X, data.X[:3]]), np.append(data.y, -data.y[:3])
+    found = ROUTES[route](Problem(X, y, C=10))
+    assert found.slack.sum() == pytest.approx(6)
+    assert check_kkt(found.problem, found.w, found.b, found.multipliers).ok
+
+
+@every_route
 def test_many_more_features_than_points(route):
     problem = datasets.gaussians(20, 2000).problem()
     found = ROUTES[route](problem)
