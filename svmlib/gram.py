@@ -11,6 +11,7 @@ import numpy as np
 from scipy.linalg import lapack, qr
 
 from svmlib.inputs import Array
+from svmlib.kernels import RBF
 from svmlib.problem import Problem
 from svmlib.tolerances import CACHE_BYTES, MAX_MATRIX_ROWS, RANK, ROUNDING
 
@@ -93,6 +94,8 @@ class KernelGram:
         """Kᵢᵢ for each point."""
         if self.matrix is not None:
             return np.maximum(self.matrix.diagonal(), 0)
+        if isinstance(self.kernel, RBF):
+            return np.ones(self.problem.n)
         blocks = np.array_split(self.problem.X, 1 + self.problem.n // 32)
         return np.concatenate([self.kernel(A, A).diagonal() for A in blocks])
 

@@ -153,11 +153,15 @@ def is_exact(values: Any) -> bool:
 
 
 def as_fraction(value: Any) -> Fraction:
-    """The number as it was written: the float 0.1 is one tenth."""
+    """The number as it was written: the float 0.1 is one tenth, and 1/3 a third."""
     if isinstance(value, np.bool_):
         return Fraction(int(value))
     if isinstance(value, Rational):
         return Fraction(int(value.numerator), int(value.denominator))
+    if isinstance(value, float) and len(str(value)) > 16 and abs(value) < 1e6:
+        simple = Fraction(value).limit_denominator(1000)
+        if float(simple) == value:
+            return simple
     if isinstance(value, Real | Decimal) or getattr(value, "is_Float", False):
         return Fraction(str(value))
     raise InputError(

@@ -113,6 +113,8 @@ def test_numbers_keep_their_exact_value():
     assert list(problem.exact.X[:, 0]) == [Fraction(str(v)) for v in given]
     assert Fraction(1, 3) == problem.subset([1, 2]).exact.C
     assert Fraction(7, 10) == problem.with_C(0.7).exact.C
+    typed = Problem([2 / 7, 0.3333333333, math.pi], [0, 1, 1]).exact.X[:, 0]
+    assert list(typed) == list(map(Fraction, ["2/7", "0.3333333333", str(math.pi)]))
     assert Problem([10**17 + 1, 0.5], [0, 1]).exact.X[0, 0] == 10**17 + 1
     table = pd.DataFrame({"time": [10**17 + 1, 0], "level": [0.5, 0.5]})
     assert Problem(table, [0, 1]).exact.X[0, 0] == 10**17 + 1

@@ -12,8 +12,7 @@ from svmlib.solvers.rational import ExactSolution, RationalDual
 MAX_POINTS, MAX_FEATURES = 12, 10
 CUT_SHORT = (
     f"The working is exact, but a fraction of more than {tex.MAX_DIGITS} digits is "
-    "printed as the start of its decimal. If you typed 1/3, which Python rounds, "
-    "type Fraction(1, 3) instead."
+    "printed as the start of its decimal."
 )
 
 

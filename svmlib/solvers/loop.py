@@ -50,8 +50,12 @@ def run(
     record: bool = False,
     watch: Callable[[Iterate], None] | None = None,
     target: float = GAP,
+    patience: float = math.inf,
 ) -> Run:
-    """Follow a method until its gap is at most `target`, or for `limit` steps."""
+    """Follow a method until its gap is at most `target`, or for `limit` steps.
+
+    It is given up after `patience` steps if not even one digit is settled by then.
+    """
     iterates: list[Iterate] = []
     best, due = None, 0
     # With a tiny C all scores are tiny, and the support shows only in later digits.
@@ -69,7 +73,8 @@ def run(
             iterates.append(last)
         if watch:
             watch(last)
-        if last.gap <= target or iteration >= limit:
+        hopeless = iteration >= patience and best.gap > 0.1
+        if last.gap <= target or iteration >= limit or hopeless:
             return Run(best, last, tuple(iterates), last.gap > target)
     if last.iteration < iteration:
         last = measure(gram, state, iteration)
@@ -113,6 +118,7 @@ def best_bias(problem: Problem, scores: Array) -> float:
     wanted = problem.y - scores
     if bounds.min() == bounds.max():
         k = int(positive.sum())
-        return float(np.partition(wanted, [k - 1, k])[k - 1 : k + 1].mean())
+        wanted.partition(k)
+        return float(wanted[:k].max() + wanted[k]) / 2
     share = bounds[positive].sum() / bounds.sum()
     return float(np.quantile(wanted, share, weights=bounds, method="inverted_cdf"))

@@ -156,16 +156,18 @@ def _solve_by(
     iterates: tuple[Iterate, ...] = ()
     best = screen(gram, rough) if screening and isinstance(gram, LinearGram) else None
     if best is None:
-        limit = method.limit(problem.n) if limit is None else limit
+        usual = method.limit(problem.n)
+        patience = max(20_000, usual // 5) if limit is None else limit
+        limit = usual if limit is None else limit
         best, last, iterates, cut_short = run(
-            seen, method.steps(seen), limit, record, watch, target
+            seen, method.steps(seen), limit, record, watch, target, patience
         )
         if cut_short and best.gap > tolerances.NEARLY_OPTIMAL:
             other = ', or use method="interior-point"' * (name != "interior-point")
             raise NotConvergedError(
-                f"{name} stopped after {limit:,} iterations at a relative duality gap "
-                f"of {last.gap:.1e}. Standardise the features, lower C or raise "
-                f"max_iterations{other}.",
+                f"{name} stopped after {last.iteration:,} iterations at a relative "
+                f"duality gap of {last.gap:.1e}. Standardise the features, lower C or "
+                f"raise max_iterations{other}.",
                 last,
                 iterates,
             )

@@ -6,11 +6,12 @@ import solving
 from dragging import dragging
 
 BENCHMARKS = {
+    # These two go first: a process inherits its parent's peak memory.
+    "growth": solving.growth,
+    "rbf-memory": solving.rbf_memory,
     "linear": solving.linear,
     "cancer": solving.cancer,
-    "growth": solving.growth,
     "rbf": solving.rbf,
-    "rbf-memory": solving.rbf_memory,
     "dragging": dragging,
 }
 

@@ -130,6 +130,13 @@ def test_running_out_of_iterations(method):
     assert error.gap == error.iterate.gap == error.record[-1].gap > 1e-3
 
 
+def test_a_run_with_no_digit_settled_is_given_up_early():
+    thin = Problem([[0, 0], [4, 0], [1, 1e-5]], [-1, -1, 1])
+    with pytest.raises(NotConvergedError) as caught:
+        solve(thin, "smo")
+    assert 20_000 <= caught.value.iterate.iteration < METHODS["smo"].limit(3) / 4
+
+
 def test_no_answer_where_float64_has_too_few_digits():
     X = np.array([[1.0], [2.0]]) + 1e13
     with pytest.raises((NotConvergedError, InputError), match="float64"):

@@ -100,6 +100,10 @@ class StepThrough(Toy):
         values = self._machine(iterate).decision_function(X)
         return np.column_stack([values, self._heights])
 
+    @property
+    def _at_C(self) -> str:
+        return "λ ≈ C" if self.solution.method == "interior-point" else "λ = C"
+
     def _looks(self, iterate: Iterate) -> Array:
         """Each point's ring: none at λ = 0, white in between, yellow at C."""
         lam, bounds = iterate.multipliers, self.solution.problem.bounds
@@ -131,7 +135,7 @@ class StepThrough(Toy):
         canvas.markers(spots[moved], "moved", 2.1 * svg.radius(problem.n) + 4)
         canvas.points(spots, problem.y)
         entries = [*panels.LINES, ("FREE", "λ > 0"), ("mark", "optimal λ")]
-        entries += [("INSIDE", "λ = C")] * (not problem.is_hard)
+        entries += [("INSIDE", self._at_C)] * (not problem.is_hard)
         entries += [("moved", "picked in this step")] * bool(moved)
         gap = f"≤ {GAP:g}" if iterate.gap <= GAP else short(iterate.gap)
         return {
@@ -163,7 +167,7 @@ class StepThrough(Toy):
                 draw.draw_margins(ax, iterate.w, iterate.b)
         draw.draw_points(ax, spots, problem.y, draw.class_names(problem.classes))
         looks = self._looks(iterate)
-        for kind, meaning in (Kind.FREE, "λ > 0"), (Kind.INSIDE, "λ = C"):
+        for kind, meaning in (Kind.FREE, "λ > 0"), (Kind.INSIDE, self._at_C):
             if kind.name in looks:
                 chosen = spots[looks == kind.name]
                 draw.ring_points(

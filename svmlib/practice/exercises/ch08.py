@@ -21,7 +21,7 @@ def ratio_test(share: Any, leaver: Any) -> str:
     )
     expect(
         [leaver] == np.flatnonzero(stopped % C == 0).tolist(),
-        "The share is right. Which multiplier is on a wall after that much of the step?",
+        "The share is right. Which multiplier is on a wall after that much of it?",
     )
     return "The one that overshoots furthest is not the first to arrive."
 
