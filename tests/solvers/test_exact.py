@@ -167,7 +167,7 @@ def test_a_false_witness_is_rejected():
     [
         (np.ones((30_000, 20)), None, "600,000 values"),
         (np.ones((201, 201)), None, "201 unknowns"),
-        (np.full((20, 1), 1 / 3), Polynomial(50), "digits"),
+        (np.full((20, 1), np.pi / 10), Polynomial(50), "digits"),
     ],
 )
 def test_size_limits(X, kernel, words):
