@@ -107,9 +107,11 @@ class Lab:
 
     def on_screen(self, toy, point):
         """Where a point of the data is on the screen, given a twin of the figure."""
-        return self.page.locator(".svm-picture > svg").evaluate(
-            """(svg, [x, y]) => {
-                const spot = new DOMPoint(x, y).matrixTransform(svg.getScreenCTM());
+        # A redraw may replace the SVG at any moment, so look it up inside the script.
+        return self.page.locator(".svm-picture").evaluate(
+            """(picture, [x, y]) => {
+                const toScreen = picture.querySelector("svg").getScreenCTM();
+                const spot = new DOMPoint(x, y).matrixTransform(toScreen);
                 return [spot.x, spot.y];
             }""",
             toy.canvas.pixels(point).tolist(),
