@@ -166,13 +166,17 @@ def test_every_link_of_a_chain_is_checked():
         prove(t + t, 2 * t, 3 * t, 2 * t)
 
 
-SQUARES = st.recursive(
-    st.sampled_from([A, B, Q, Y, lam * y.T, one * one.T, sp.DiagMatrix(lam)]),
-    lambda inner: st.one_of(
+def combinations_of(inner):
+    return st.one_of(
         st.builds(sp.MatMul, inner, inner),
         st.builds(sp.MatAdd, inner, inner),
         st.builds(sp.Transpose, inner),
-    ),
+    )
+
+
+SQUARES = st.recursive(
+    st.sampled_from([A, B, Q, Y, lam * y.T, one * one.T, sp.DiagMatrix(lam)]),
+    combinations_of,
     max_leaves=3,
 )
 NUMBERS = {
