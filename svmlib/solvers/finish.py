@@ -75,7 +75,8 @@ def _settle(gram: Gram, guess: Array, excess: Array, thin: bool = True) -> State
         # Free multipliers make it up first, then those nearest to the margin.
         direction = -np.sign(imbalance) * y
         room = np.minimum(np.where(direction > 0, bounds - lam, lam), abs(imbalance))
-        order = np.lexsort((np.abs(excess), ~is_free(lam, bounds)))
+        distance = np.where(is_free(lam, bounds), -1, np.abs(excess))
+        order = np.argsort(distance, kind="stable")
         before = np.cumsum(room[order]) - room[order]
         lam[order] += direction[order] * np.clip(
             abs(imbalance) - before, 0, room[order]

@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 from catalogue import ROUTES
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from scipy.stats import ortho_group
 from sklearn.svm import SVC
@@ -81,6 +81,7 @@ def test_rotation(route, seed, C):
 @given(
     seeds, prices, st.sampled_from([1e-5, 0.3, 1e6]), st.sampled_from([0, 0.1, 1000.3])
 )
+@example(455, 0.5, 1e-5, 0)  # Noise must not choose which free point restores balance.
 def test_units_and_origin_keep_the_support(route, seed, C, unit, shift):
     problem = grid(seed, C)
     base = ROUTES[route](problem)
