@@ -11,9 +11,8 @@ from scipy.linalg import qr
 from scipy.optimize import linprog
 
 from svmlib.certificate import certify
-from svmlib.gram import Gram, KernelGram, LinearGram, gram_of, square_root
+from svmlib.gram import Gram, KernelGram, LinearGram, square_root
 from svmlib.inputs import Array
-from svmlib.problem import Problem
 from svmlib.solution import Iterate, Solution
 from svmlib.solvers.active_set import active_set
 from svmlib.solvers.box import is_free
@@ -24,19 +23,17 @@ PATIENCE = 5  # steps after which a crowded working set is thinned
 CROWD = 200  # free multipliers
 
 
-def finish(problem: Problem, multipliers: Array, method: str) -> Solution:
-    """The certified `Solution` next to some nearly optimal multipliers."""
-    return finish_from(gram_of(problem), multipliers, None, method)
-
-
-def finish_from(
+def finish(
     gram: Gram,
     multipliers: Array,
     w: Array | None,
     method: str,
     record: tuple[Iterate, ...] = (),
 ) -> Solution:
-    """The same, with the method's own w if it has one."""
+    """The certified `Solution` next to some nearly optimal multipliers.
+
+    `w` is the method's own, if it has one.
+    """
     problem, bounds = gram.problem, gram.problem.bounds
     lam = np.clip(np.asarray(multipliers, float), 0, bounds)
     if isinstance(gram, LinearGram) and w is not None:

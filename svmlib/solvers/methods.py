@@ -15,7 +15,7 @@ from svmlib.problem import Problem, require_problem
 from svmlib.solution import Iterate, Solution
 from svmlib.solvers.active_set import active_set
 from svmlib.solvers.conjugate_gradient import conjugate_gradient
-from svmlib.solvers.finish import finish_from
+from svmlib.solvers.finish import finish
 from svmlib.solvers.gradient_projection import gradient_projection
 from svmlib.solvers.interior_point import interior_point
 from svmlib.solvers.loop import State, run
@@ -145,7 +145,7 @@ def _solve_by(
         seen.form()
     require_separable(gram)
     if problem.C == 0:
-        return finish_from(gram, np.zeros(problem.n), None, name)
+        return finish(gram, np.zeros(problem.n), None, name)
 
     def rough(part: Problem, gap: float) -> Iterate:
         small = gram_of(part)
@@ -171,7 +171,7 @@ def _solve_by(
                 last,
                 iterates,
             )
-    solution = finish_from(gram, best.multipliers, best.w, name, iterates)
+    solution = finish(gram, best.multipliers, best.w, name, iterates)
     return replace(solution, iterations=best.iteration)
 
 

@@ -16,7 +16,7 @@ from svmlib.gram import Gram, LinearGram, gram_of
 from svmlib.inputs import Array
 from svmlib.problem import Problem, require_problem
 from svmlib.solution import Solution
-from svmlib.solvers.finish import finish_from
+from svmlib.solvers.finish import finish
 from svmlib.solvers.loop import State, measure
 from svmlib.solvers.separability import require_separable
 
@@ -80,7 +80,7 @@ def _solve(problem: Problem, programme: Programme, name: str) -> Solution:
     require_separable(gram)
     y, X = problem.y, gram.features
     if problem.C == 0:
-        return finish_from(gram, np.zeros(problem.n), None, name)
+        return finish(gram, np.zeros(problem.n), None, name)
     X = X if X.shape[1] else np.zeros((problem.n, 1))
     best = None
     for unit in _units(gram):
@@ -101,7 +101,7 @@ def _solve(problem: Problem, programme: Programme, name: str) -> Solution:
             "features, or use svmlib.solve.",
             measure(gram, State(np.zeros(problem.n)), 0),
         )
-    return finish_from(gram, best.multipliers, best.w, name, (best,))
+    return finish(gram, best.multipliers, best.w, name, (best,))
 
 
 def _units(gram: Gram) -> list[float]:
